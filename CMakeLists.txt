@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.21)
+project(prejni VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "JNI field and method IDs, resolved ahead of time into handle tables")
+
+option(PREJNI_AGENT "Build the agent and the command (needs json-c, minizip and uthash)"
+       ${PROJECT_IS_TOP_LEVEL})
+option(PREJNI_OPENCL "Build the OpenCL binding's native half" ${PROJECT_IS_TOP_LEVEL})
+option(PREJNI_JAVA "Build the jars (needs Maven)" ${PROJECT_IS_TOP_LEVEL})
+option(PREJNI_TESTS "Build the native halves of the tests, examples and benchmarks" OFF)
+option(PREJNI_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+include(cmake/Jdk.cmake)
+
+add_subdirectory(src/support)
+if(PREJNI_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# Shared by the scripts: where things are, and how they are built.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=${PREJNI_BUILD:-$root/build}
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/prejni
+
+say() {
+    printf '==> %s\n' "$*" >&2
+}
+
+die() {
+    printf 'error: %s\n' "$*" >&2
+    exit 1
+}
+
+maven() {
+    mvn --batch-mode --no-transfer-progress -f "$root/java/pom.xml" "-Dprejni.build=$build" "$@"
+}
+
+# Builds the C parts, with these extra options for CMake.
+build_native() {
+    cmake -S "$root" -B "$build" -G Ninja -DPREJNI_JAVA=OFF "$@" >/dev/null
+    cmake --build "$build" | sed '/^\[[0-9]*\/[0-9]*\] /d'
+}
+
+# Prints the project's files that match the patterns, each ended by NUL.
+project_files() {
+    git -C "$root" ls-files -z --cached --others --exclude-standard -- "$@"
+}
+
+google_java_format() {
+    local version=1.28.0
+    local jar=$tools/google-java-format-$version-all-deps.jar
+    if [[ ! -f $jar ]]; then
+        say "Fetching google-java-format $version from Maven Central into $tools"
+        maven --quiet --non-recursive dependency:copy "-DoutputDirectory=$tools" \
+            "-Dartifact=com.google.googlejavaformat:google-java-format:$version:jar:all-deps"
+    fi
+    project_files '*.java' | xargs -0 java -XX:TieredStopAtLevel=1 -jar "$jar" "$@"
+}

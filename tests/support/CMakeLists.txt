@@ -1,0 +1,1 @@
+prejni_unit_test(spelling_test SOURCES spelling_test.c LIBRARIES prejni_support)
