@@ -1,0 +1,39 @@
+/* Direct field access, as the rest of the agent sees it. Safe to call on any VM. */
+#ifndef PJ_AGENT_HOTSPOT_H
+#define PJ_AGENT_HOTSPOT_H
+
+#include "interface/agent_interface.h"
+
+#include <jvmti.h>
+
+/*
+ * Called once, as the agent starts and before it sets `callbacks`, to which this adds those for
+ * collections. `wanted` is false under direct=off. It does no slow work.
+ */
+void pj_hotspot_start(jvmtiEnv *jvmti, bool wanted, jvmtiEventCallbacks *callbacks);
+
+/* Ends direct access for good. Must be called from VMDeath. */
+void pj_hotspot_stop(void);
+
+/*
+ * Whether handles may be direct. The first call checks the VM and starts the gate, so make it
+ * only for a table. Live phase only.
+ */
+bool pj_hotspot_is_direct(JNIEnv *env);
+
+/* Why they may not, as a phrase, or NULL if they may. Waits until the gate has started. */
+const char *pj_hotspot_refusal(JNIEnv *env);
+
+/*
+ * The byte offset of a primitive field in its object or, if static, in `holder`, its declaring
+ * class; 0 if it is not known. Initialises no class of the application, leaves no exception and
+ * does not start the gate. Live phase only; may be called from ClassPrepare.
+ */
+uint32_t pj_hotspot_field_offset(JNIEnv *env, jclass holder, jfieldID field, bool is_static);
+
+/* The members of pj_agent with these names. */
+ptrdiff_t pj_hotspot_gate_offset(void);
+void pj_hotspot_join_gate(void);
+bool pj_hotspot_unbox(JNIEnv *env, jobjectArray array, jsize start, jsize count, pj_unboxed *out);
+
+#endif
