@@ -1,0 +1,47 @@
+/* Inline callbacks to a method of any object. They need no jar; dispatch.h has queued ones. */
+#ifndef PREJNI_CALLBACKS_H
+#define PREJNI_CALLBACKS_H
+
+#include <prejni/handles.h>
+
+PREJNI_BEGIN_
+
+/* A set of callbacks, each behind a token. Every function but the last is thread-safe. */
+typedef struct prejni_callbacks prejni_callbacks;
+
+/* Gets what a callback threw, on its thread, with nothing pending and in a frame of its own. */
+typedef void prejni_exception_handler(JNIEnv *env, jthrowable thrown, void *data);
+
+/* A NULL handler means the thread's uncaught handler. On failure an exception is pending. */
+PREJNI_API prejni_status prejni_callbacks_new(JNIEnv *env, prejni_exception_handler *handler,
+                                              void *data, prejni_callbacks **callbacks);
+
+/* The token's first call spends it. */
+#define PREJNI_ONCE 1U
+
+/*
+ * Makes a token that calls `method` on `target`, and keeps `target` alive until it is spent.
+ * `flags` is 0 or PREJNI_ONCE. Returns NULL with an exception pending on failure.
+ */
+PREJNI_API prejni_token prejni_callback_add(JNIEnv *env, prejni_callbacks *callbacks,
+                                            jobject target, prejni_method method, unsigned flags);
+
+/*
+ * Runs the callback on the calling thread, which may be any. Allocates nothing, and leaves behind
+ * no exception and no local reference. `result` may be NULL; it is 0 unless the status is
+ * PREJNI_OK. To get an object as the result, call between prejni_enter and prejni_leave.
+ *
+ * Returns PREJNI_SPENT or PREJNI_NO_VM if nothing ran, and PREJNI_EXCEPTION if the handler did.
+ */
+PREJNI_API prejni_status prejni_callback_call(prejni_callbacks *callbacks, prejni_token token,
+                                              const jvalue *arguments, jvalue *result);
+
+/* Spends the token, from any thread; calls that have begun run on. False if it was spent. */
+PREJNI_API bool prejni_callback_cancel(prejni_callbacks *callbacks, prejni_token token);
+
+/* Frees the set, which may be NULL, and its tokens. No thread may be using it, now or later. */
+PREJNI_API void prejni_callbacks_free(prejni_callbacks *callbacks);
+
+PREJNI_END_
+
+#endif

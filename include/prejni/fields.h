@@ -1,0 +1,129 @@
+/*
+ * Field accessors, for T in boolean, byte, char, short, int, long, float, double and object:
+ *
+ *   jT   prejni_get_T(JNIEnv *, jobject, prejni_T_field)
+ *   void prejni_set_T(JNIEnv *, jobject, prejni_T_field, jT)
+ *   jT   prejni_get_static_T(JNIEnv *, prejni_static_T_field)
+ *   void prejni_set_static_T(JNIEnv *, prejni_static_T_field, jT)
+ *
+ * A null object throws NullPointerException; an unbound handle or an unloaded class throws
+ * IllegalStateException. A getter then returns 0. As in JNI, the object must be of the class.
+ */
+#ifndef PREJNI_FIELDS_H
+#define PREJNI_FIELDS_H
+
+#include <prejni/gate.h>
+
+PREJNI_BEGIN_
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type */
+
+#define PREJNI_JNI_ACCESSORS_(name, type, Name, TYPE, member)                                      \
+    PREJNI_INLINE_ type prejni_jni_get_##name##_(JNIEnv *env, jobject object, uint64_t bits) {     \
+        if (!prejni_check_(env, object, bits, PREJNI_TYPE_##TYPE)) {                               \
+            return 0;                                                                              \
+        }                                                                                          \
+        jfieldID id = (jfieldID)prejni_row_of_(bits)->id;                                          \
+        return PREJNI_JNI_(env)->Get##Name##Field(env, object, id);                                \
+    }                                                                                              \
+    PREJNI_INLINE_ void prejni_jni_set_##name##_(JNIEnv *env, jobject object, uint64_t bits,       \
+                                                 type value) {                                     \
+        if (prejni_check_(env, object, bits, PREJNI_TYPE_##TYPE)) {                                \
+            jfieldID id = (jfieldID)prejni_row_of_(bits)->id;                                      \
+            PREJNI_JNI_(env)->Set##Name##Field(env, object, id, value);                            \
+        }                                                                                          \
+    }                                                                                              \
+    PREJNI_INLINE_ type prejni_jni_get_static_##name##_(JNIEnv *env, uint64_t bits) {              \
+        jclass klass = prejni_pin_(env, bits, PREJNI_TYPE_##TYPE);                                 \
+        if (klass == NULL) {                                                                       \
+            return 0;                                                                              \
+        }                                                                                          \
+        jfieldID id = (jfieldID)prejni_row_of_(bits)->id;                                          \
+        type value = PREJNI_JNI_(env)->GetStatic##Name##Field(env, klass, id);                     \
+        prejni_unpin_(env, bits, klass);                                                           \
+        return value;                                                                              \
+    }                                                                                              \
+    PREJNI_INLINE_ void prejni_jni_set_static_##name##_(JNIEnv *env, uint64_t bits, type value) {  \
+        jclass klass = prejni_pin_(env, bits, PREJNI_TYPE_##TYPE);                                 \
+        if (klass != NULL) {                                                                       \
+            jfieldID id = (jfieldID)prejni_row_of_(bits)->id;                                      \
+            PREJNI_JNI_(env)->SetStatic##Name##Field(env, klass, id, value);                       \
+            prejni_unpin_(env, bits, klass);                                                       \
+        }                                                                                          \
+    }
+
+#define PREJNI_ACCESSORS_(name, type, Name, TYPE, member)                                          \
+    PREJNI_INLINE_ type prejni_get_##name(JNIEnv *env, jobject object,                             \
+                                          prejni_##name##_field field) {                           \
+        ptrdiff_t gate = prejni_gate_offset_;                                                      \
+        char *address = prejni_enter_object_(gate, object, field.bits);                            \
+        if (address == NULL) {                                                                     \
+            return prejni_jni_get_##name##_(env, object, field.bits);                              \
+        }                                                                                          \
+        type value = PREJNI_IN_HEAP_(type, address, field.bits);                                   \
+        prejni_leave_gate_(gate);                                                                  \
+        return value;                                                                              \
+    }                                                                                              \
+    PREJNI_INLINE_ void prejni_set_##name(JNIEnv *env, jobject object,                             \
+                                          prejni_##name##_field field, type value) {               \
+        ptrdiff_t gate = prejni_gate_offset_;                                                      \
+        char *address = prejni_enter_object_(gate, object, field.bits);                            \
+        if (address == NULL) {                                                                     \
+            prejni_jni_set_##name##_(env, object, field.bits, value);                              \
+            return;                                                                                \
+        }                                                                                          \
+        PREJNI_IN_HEAP_(type, address, field.bits) = PREJNI_STORED_(type, TYPE, value);            \
+        prejni_leave_gate_(gate);                                                                  \
+    }                                                                                              \
+    PREJNI_INLINE_ type prejni_get_static_##name(JNIEnv *env,                                      \
+                                                 prejni_static_##name##_field field) {             \
+        ptrdiff_t gate = prejni_gate_offset_;                                                      \
+        char *address = prejni_enter_holder_(gate, field.bits);                                    \
+        if (address == NULL) {                                                                     \
+            return prejni_jni_get_static_##name##_(env, field.bits);                               \
+        }                                                                                          \
+        type value = PREJNI_IN_HEAP_(type, address, field.bits);                                   \
+        prejni_leave_gate_(gate);                                                                  \
+        return value;                                                                              \
+    }                                                                                              \
+    PREJNI_INLINE_ void prejni_set_static_##name(JNIEnv *env, prejni_static_##name##_field field,  \
+                                                 type value) {                                     \
+        ptrdiff_t gate = prejni_gate_offset_;                                                      \
+        char *address = prejni_enter_holder_(gate, field.bits);                                    \
+        if (address == NULL) {                                                                     \
+            prejni_jni_set_static_##name##_(env, field.bits, value);                               \
+            return;                                                                                \
+        }                                                                                          \
+        PREJNI_IN_HEAP_(type, address, field.bits) = PREJNI_STORED_(type, TYPE, value);            \
+        prejni_leave_gate_(gate);                                                                  \
+    }
+
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+PREJNI_PRIMITIVES(PREJNI_JNI_ACCESSORS_)
+PREJNI_PRIMITIVES(PREJNI_ACCESSORS_)
+
+/* References need the collector's barriers, so they always go through JNI. */
+PREJNI_JNI_ACCESSORS_(object, jobject, Object, OBJECT, l)
+
+PREJNI_INLINE_ jobject prejni_get_object(JNIEnv *env, jobject object, prejni_object_field field) {
+    return prejni_jni_get_object_(env, object, field.bits);
+}
+
+PREJNI_INLINE_ void prejni_set_object(JNIEnv *env, jobject object, prejni_object_field field,
+                                      jobject value) {
+    prejni_jni_set_object_(env, object, field.bits, value);
+}
+
+PREJNI_INLINE_ jobject prejni_get_static_object(JNIEnv *env, prejni_static_object_field field) {
+    return prejni_jni_get_static_object_(env, field.bits);
+}
+
+PREJNI_INLINE_ void prejni_set_static_object(JNIEnv *env, prejni_static_object_field field,
+                                             jobject value) {
+    prejni_jni_set_static_object_(env, field.bits, value);
+}
+
+PREJNI_END_
+
+#endif

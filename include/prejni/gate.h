@@ -1,0 +1,88 @@
+/*
+ * The accessors' side of the gate, which keeps objects still while a thread touches them.
+ *
+ * A thread sets its *busy* byte and then reads its *open* byte. A collection first clears every
+ * *open*, then runs membarrier, then waits until no thread is *busy*. The membarrier stands for the
+ * fence that is missing here between the store and the load: a thread has either made its *busy*
+ * visible before it, and is waited for, or reads *open* after it, and keeps out. x86-64 orders the
+ * rest: the load of *open* before the dereference, and the access before the clearing of *busy*.
+ */
+#ifndef PREJNI_GATE_H
+#define PREJNI_GATE_H
+
+#include <prejni/handles.h>
+
+PREJNI_BEGIN_
+
+/* Why fields go through JNI in this JVM, or NULL if access is direct. The string is static. */
+PREJNI_API const char *prejni_why_not_direct(JNIEnv *env);
+
+/* From the thread pointer to the gate's bytes. Set before any handle is direct. */
+PREJNI_API extern ptrdiff_t prejni_gate_offset_;
+
+/* Opens the gate of a thread that is new to it. */
+PREJNI_API void prejni_join_gate_(void) __attribute__((cold));
+
+#if defined(__x86_64__) && defined(__linux__)
+
+PREJNI_INLINE_ void prejni_leave_gate_(ptrdiff_t gate) {
+    __asm__ volatile("movb $0, %%fs:%c1(%0)" : : "r"(gate), "i"(PREJNI_GATE_BUSY) : "memory");
+}
+
+/* The address of the object behind `reference`, good until prejni_leave_gate_; NULL for JNI. */
+PREJNI_INLINE_ char *prejni_enter_gate_(ptrdiff_t gate, jobject reference) {
+    bool is_open;
+    __asm__ volatile("movb $1, %%fs:%c2(%1)\n\tcmpb $0, %%fs:%c3(%1)"
+                     : "=@ccne"(is_open)
+                     : "r"(gate), "i"(PREJNI_GATE_BUSY), "i"(PREJNI_GATE_OPEN)
+                     : "memory");
+    if (PREJNI_LIKELY_(is_open)) {
+        /* The low bits tag global and weak references. A weak one may have been cleared. */
+        char *object = *(char *volatile *)((uintptr_t)reference & ~(uintptr_t)3);
+        if (PREJNI_LIKELY_(object != NULL)) {
+            return object;
+        }
+    }
+    prejni_leave_gate_(gate);
+    prejni_join_gate_();
+    return NULL;
+}
+
+#else
+
+PREJNI_INLINE_ void prejni_leave_gate_(ptrdiff_t gate) {
+    (void)gate;
+}
+
+PREJNI_INLINE_ char *prejni_enter_gate_(ptrdiff_t gate, jobject reference) {
+    (void)gate;
+    (void)reference;
+    return NULL;
+}
+
+#endif
+
+/* Like prejni_enter_gate_, for an instance field's object. */
+PREJNI_INLINE_ char *prejni_enter_object_(ptrdiff_t gate, jobject object, uint64_t bits) {
+    return PREJNI_LIKELY_((bits & PREJNI_DIRECT_BIT) != 0 && object != NULL)
+               ? prejni_enter_gate_(gate, object)
+               : NULL;
+}
+
+/* Like prejni_enter_gate_, for the Class object that holds a static field. */
+PREJNI_INLINE_ char *prejni_enter_holder_(ptrdiff_t gate, uint64_t bits) {
+    return PREJNI_LIKELY_((bits & PREJNI_DIRECT_BIT) != 0)
+               ? prejni_enter_gate_(gate, prejni_row_of_(bits)->extra.holder)
+               : NULL;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type */
+#define PREJNI_IN_HEAP_(type, object, bits) (*(volatile type *)((object) + (uint32_t)(bits)))
+/* What HotSpot stores for a value: of a boolean, the lowest bit. */
+#define PREJNI_STORED_(type, TYPE, value)                                                          \
+    (PREJNI_TYPE_##TYPE == PREJNI_TYPE_BOOLEAN ? (type)((jboolean)(value)&1) : (value))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+PREJNI_END_
+
+#endif

@@ -1,0 +1,119 @@
+/* The handle types, and what every handle gives back. */
+#ifndef PREJNI_HANDLES_H
+#define PREJNI_HANDLES_H
+
+#include <prejni/base.h>
+#include <prejni/encoding.h>
+
+PREJNI_BEGIN_
+
+/* Each is a struct of its own, so that the wrong accessor does not compile. */
+#define PREJNI_HANDLE_TYPE_(name)                                                                  \
+    typedef struct name {                                                                          \
+        uint64_t bits;                                                                             \
+    } name; /* NOLINT(bugprone-macro-parentheses) */
+
+/* prejni_long_field, prejni_static_long_field, prejni_long_constant and so on. */
+#define PREJNI_FIELD_TYPES_(name, ...)                                                             \
+    PREJNI_HANDLE_TYPE_(prejni_##name##_field)                                                     \
+    PREJNI_HANDLE_TYPE_(prejni_static_##name##_field)                                              \
+    PREJNI_HANDLE_TYPE_(prejni_##name##_constant)
+PREJNI_PRIMITIVES(PREJNI_FIELD_TYPES_)
+PREJNI_FIELD_TYPES_(object, )
+
+PREJNI_HANDLE_TYPE_(prejni_peer)
+PREJNI_HANDLE_TYPE_(prejni_method)
+PREJNI_HANDLE_TYPE_(prejni_static_method)
+PREJNI_HANDLE_TYPE_(prejni_constructor)
+PREJNI_HANDLE_TYPE_(prejni_class)
+
+/* False before binding, after unbinding, and for an optional member that is absent. */
+#define prejni_is_bound(handle) ((handle).bits != 0)
+#define prejni_is_static(handle) (((handle).bits & PREJNI_STATIC_BIT) != 0)
+#define prejni_is_object(handle) (((handle).bits & PREJNI_OBJECT_BIT) != 0)
+#define prejni_is_direct(handle) (((handle).bits & PREJNI_DIRECT_BIT) != 0)
+#define prejni_type_of(handle) prejni_type_(((handle).bits))
+/* A field's byte offset; 0 if it is not known, as without the agent. */
+#define prejni_offset(handle) ((uint32_t)((handle).bits & PREJNI_OFFSET_MASK))
+/* The JNI ID, or NULL if the handle is not bound. */
+#define prejni_field_id(handle) ((jfieldID)prejni_id_((handle).bits))
+#define prejni_method_id(handle) ((jmethodID)prejni_id_((handle).bits))
+/* A new local reference to the class that the table named; NULL if unbound or unloaded. */
+#define prejni_class_of(env, handle) prejni_class_of_(env, (handle).bits)
+
+/* What a handle's row holds. Inline accessors read it, so the layout is ABI. */
+typedef struct {
+    void *id;
+    /* The class that the table named. Weak if the handle says so. */
+    jclass klass;
+    union {
+        /* A direct static field: its declaring class, held like `klass`. */
+        jclass holder;
+        /* A primitive constant: the bytes of its jvalue, once `is_cached`. */
+        uint64_t value;
+        /* A peer: its offset, as Unsafe counts. */
+        jlong unsafe_offset;
+    } extra;
+    uint64_t is_cached;
+} prejni_row_;
+
+#define PREJNI_PAGE_BITS_ 10
+
+/* Rows come in pages that never move, so reading one takes no lock. */
+PREJNI_API extern prejni_row_ *prejni_pages_[];
+
+PREJNI_INLINE_ prejni_row_ *prejni_row_of_(uint64_t bits) {
+    uint64_t row = (bits & PREJNI_ROW_MASK) >> PREJNI_ROW_SHIFT;
+    return &prejni_pages_[row >> PREJNI_PAGE_BITS_][row & ((1 << PREJNI_PAGE_BITS_) - 1)];
+}
+
+PREJNI_INLINE_ prejni_type prejni_type_(uint64_t bits) {
+    return (prejni_type)((bits & PREJNI_TYPE_MASK) >> PREJNI_TYPE_SHIFT);
+}
+
+PREJNI_INLINE_ void *prejni_id_(uint64_t bits) {
+    return bits == 0 ? NULL : prejni_row_of_(bits)->id;
+}
+
+PREJNI_API jclass prejni_class_of_(JNIEnv *env, uint64_t bits);
+
+/* Throws for a handle that is unbound or not of `type`, or else for a null object. */
+PREJNI_API void prejni_refuse_(JNIEnv *env, uint64_t bits, prejni_type type) __attribute__((cold));
+
+/* Throws for a class that has been unloaded. */
+PREJNI_API void prejni_refuse_unloaded_(JNIEnv *env) __attribute__((cold));
+
+/* Whether the handle may be used on `object` as a `type`. If not, an exception is pending. */
+PREJNI_INLINE_ bool prejni_check_(JNIEnv *env, jobject object, uint64_t bits, prejni_type type) {
+    if (PREJNI_LIKELY_(prejni_type_(bits) == type && object != NULL)) {
+        return true;
+    }
+    prejni_refuse_(env, bits, type);
+    return false;
+}
+
+/* The class, kept alive until prejni_unpin_; or NULL with an exception pending. */
+PREJNI_INLINE_ jclass prejni_pin_(JNIEnv *env, uint64_t bits, prejni_type type) {
+    if (!PREJNI_LIKELY_(prejni_type_(bits) == type)) {
+        prejni_refuse_(env, bits, type);
+        return NULL;
+    }
+    if (PREJNI_LIKELY_((bits & PREJNI_WEAK_BIT) == 0)) {
+        return prejni_row_of_(bits)->klass;
+    }
+    jclass klass = prejni_class_of_(env, bits);
+    if (klass == NULL) {
+        prejni_refuse_unloaded_(env);
+    }
+    return klass;
+}
+
+PREJNI_INLINE_ void prejni_unpin_(JNIEnv *env, uint64_t bits, jclass klass) {
+    if (!PREJNI_LIKELY_((bits & PREJNI_WEAK_BIT) == 0)) {
+        PREJNI_JNI_(env)->DeleteLocalRef(env, klass);
+    }
+}
+
+PREJNI_END_
+
+#endif

@@ -1,0 +1,114 @@
+/*
+ * Moving several primitive fields of one object to or from a C struct, in one pass of the gate.
+ *
+ *   static const prejni_mapping point_fields[] = {
+ *       PREJNI_MAP(&ids.x, struct point, x),
+ *       PREJNI_MAP(&ids.y, struct point, y),
+ *   };
+ *   prejni_write_fields(env, self, point_fields, 2, &point);
+ *
+ * With a constant array and count, the compiler turns the call into straight moves.
+ */
+#ifndef PREJNI_STRUCTS_H
+#define PREJNI_STRUCTS_H
+
+#include <prejni/gate.h>
+#include <prejni/members.h>
+
+typedef struct {
+    const uint64_t *handle;
+    uint32_t type;
+    uint32_t offset;
+} prejni_mapping;
+
+/* Pairs an instance field's slot with a member of a struct. Their types must be the same. */
+#define PREJNI_MAP(slot, struct_type, member)                                                      \
+    {                                                                                              \
+        &(slot)->bits,                                                                             \
+            PREJNI_SAME_(PREJNI_KIND_OF_(value, &((struct_type *)0)->member),                      \
+                         PREJNI_KIND_OF_(primitive, slot) - PREJNI_KIND_FIELD),                    \
+            (uint32_t)offsetof(struct_type, member)                                                \
+    }
+
+#define PREJNI_SAME_(a, b) ((uint32_t)sizeof(char[(a) == (b) ? (int)(a) : -1]))
+#define PREJNI_VALUE_CASE_(name, type, Name, TYPE, member)                                         \
+    PREJNI_CASE_(value, type, PREJNI_TYPE_##TYPE)
+#define PREJNI_GROUP_value_ PREJNI_PRIMITIVES(PREJNI_VALUE_CASE_)
+
+#ifdef __cplusplus
+extern "C++" {
+PREJNI_GROUP_value_
+}
+#endif
+
+PREJNI_BEGIN_
+
+PREJNI_API bool prejni_move_through_jni_(JNIEnv *env, jobject object, const prejni_mapping *fields,
+                                         size_t count, void *record, bool to_object);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type */
+#define PREJNI_MOVE_CASE_(name, type, Name, TYPE, member)                                          \
+    case PREJNI_TYPE_##TYPE: {                                                                     \
+        type value;                                                                                \
+        if (to_object) {                                                                           \
+            __builtin_memcpy(&value, in_record, sizeof value);                                     \
+            PREJNI_IN_HEAP_(type, address, *fields[i].handle) = PREJNI_STORED_(type, TYPE, value); \
+        } else {                                                                                   \
+            value = PREJNI_IN_HEAP_(type, address, *fields[i].handle);                             \
+            __builtin_memcpy(in_record, &value, sizeof value);                                     \
+        }                                                                                          \
+        break;                                                                                     \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* GCC cannot always see which cases a mapping rules out, and would warn of their sizes. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#endif
+
+PREJNI_INLINE_ bool prejni_move_(JNIEnv *env, jobject object, const prejni_mapping *fields,
+                                 size_t count, void *record, bool to_object) {
+    uint64_t shared_bits = count == 0 ? 0 : PREJNI_DIRECT_BIT;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) {
+        shared_bits &= *fields[i].handle;
+    }
+    ptrdiff_t gate = prejni_gate_offset_;
+    char *address = prejni_enter_object_(gate, object, shared_bits);
+    if (address == NULL) {
+        return prejni_move_through_jni_(env, object, fields, count, record, to_object);
+    }
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) {
+        char *in_record = (char *)record + fields[i].offset;
+        switch (fields[i].type) {
+            PREJNI_PRIMITIVES(PREJNI_MOVE_CASE_)
+        default:
+            break;
+        }
+    }
+    prejni_leave_gate_(gate);
+    return true;
+}
+
+#pragma GCC diagnostic pop
+
+/*
+ * These move all the fields, or none and return false with an exception pending (a null object,
+ * an unbound handle). The move is not atomic: Java may see it half done.
+ */
+PREJNI_INLINE_ bool prejni_read_fields(JNIEnv *env, jobject object, const prejni_mapping *fields,
+                                       size_t count, void *record) {
+    return prejni_move_(env, object, fields, count, record, false);
+}
+
+PREJNI_INLINE_ bool prejni_write_fields(JNIEnv *env, jobject object, const prejni_mapping *fields,
+                                        size_t count, const void *record) {
+    return prejni_move_(env, object, fields, count, (void *)(uintptr_t)record, true);
+}
+
+PREJNI_END_
+
+#endif

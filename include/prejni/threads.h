@@ -1,0 +1,44 @@
+/*
+ * A JNIEnv for any thread. A thread that the JVM does not know is attached once, as a daemon named
+ * after the thread, and detached when it ends. Once the JVM's shutdown hooks have run, it waits up
+ * to a second for threads that have entered, and from then on none enters or detaches.
+ */
+#ifndef PREJNI_THREADS_H
+#define PREJNI_THREADS_H
+
+#include <prejni/base.h>
+
+PREJNI_BEGIN_
+
+/*
+ * Call it before the first prejni_enter, as from JNI_OnLoad; prejni_callbacks_new and
+ * prejni_dispatcher_open do. On failure an exception is pending.
+ */
+PREJNI_API prejni_status prejni_threads_init(JNIEnv *env);
+
+/* The state of one prejni_enter, kept on the caller's stack. Its members are private. */
+typedef struct {
+    JNIEnv *env;
+    jthrowable suspended;
+    void *thread;
+} prejni_scope;
+
+/*
+ * Gives the calling thread's JNIEnv, with a new frame for local references and with no exception
+ * pending. Returns NULL, and needs no prejni_leave, if the JVM is exiting or refuses the thread.
+ * Scopes nest.
+ */
+PREJNI_API JNIEnv *prejni_enter(prejni_scope *scope);
+
+/*
+ * Frees the scope's local references and gives a pending exception to the thread's uncaught
+ * handler. An exception that was pending before prejni_enter is pending again.
+ */
+PREJNI_API void prejni_leave(prejni_scope *scope);
+
+/* Whether the calling thread is in an inline callback, or in a scope, of this copy of prejni. */
+PREJNI_API bool prejni_in_inline_callback(void);
+
+PREJNI_END_
+
+#endif
