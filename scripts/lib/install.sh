@@ -1,0 +1,119 @@
+# shellcheck shell=bash
+# Installs what the scripts need, and says so first. Source it after common.sh.
+# shellcheck disable=SC2154,SC2034 # common.sh sets $tools; require reads the lists by name.
+
+has_program() {
+    command -v "$1" >/dev/null
+}
+
+has_header() {
+    cc -E -include "$1" - </dev/null >/dev/null 2>&1
+}
+
+has_library() {
+    pkg-config --exists "$1" 2>/dev/null
+}
+
+has_opencl_driver() {
+    [[ -n ${OCL_ICD_VENDORS:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null
+}
+
+has_pocl() {
+    grep -qs libpocl /etc/OpenCL/vendors/*.icd
+}
+
+# Each need is a Debian package and the command that finds it, however it was installed.
+build_needs=(
+    'gcc has_program cc'
+    'libc6-dev has_header pthread.h'
+    'cmake has_program cmake'
+    'ninja-build has_program ninja'
+    'pkg-config has_program pkg-config'
+    'default-jdk-headless has_program javac'
+    'maven has_program mvn'
+    'uthash-dev has_header uthash.h'
+    'libjson-c-dev has_library json-c'
+    'libminizip-dev has_library minizip'
+    'zlib1g-dev has_library zlib'
+    'ocl-icd-opencl-dev has_library OpenCL'
+)
+demo_needs=("${build_needs[@]}" 'pocl-opencl-icd has_opencl_driver')
+bench_needs=(
+    "${build_needs[@]}"
+    'pocl-opencl-icd has_pocl'
+    'g++ has_program c++'
+    'libcmocka-dev has_library cmocka'
+)
+lint_needs=(
+    "${bench_needs[@]}"
+    'git has_program git'
+    'clang-format has_program clang-format'
+    'clang-tidy has_program clang-tidy'
+    'shellcheck has_program shellcheck'
+)
+test_needs=("${lint_needs[@]}" 'oclgrind has_program oclgrind')
+
+# Usage: require demo|bench|lint|test
+require() {
+    local -n needs=$1_needs
+    local need package probe argument missing=()
+    for need in "${needs[@]}"; do
+        read -r package probe argument <<<"$need"
+        "$probe" "$argument" || missing+=("$package")
+    done
+    if ((${#missing[@]} == 0)); then
+        return
+    fi
+    has_program apt-get || die "install what Debian calls ${missing[*]}, then run this again"
+
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    if ((EUID != 0)); then
+        has_program sudo || die "as root, run: apt-get install ${missing[*]}"
+        apt=(sudo "${apt[@]}")
+    fi
+    say "Installing with apt-get: ${missing[*]}"
+    "${apt[@]}" update
+    "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Prints the home of the JDK with this feature version, or fails. The tests' Jdk looks in the same
+# places.
+find_jdk() {
+    local home named
+    IFS=: read -ra named <<<"${PREJNI_JDKS:-}"
+    for home in "${named[@]}" "$(default_jdk)" /usr/lib/jvm/* "$tools"/*/lib/jvm; do
+        if [[ -x $home/bin/javac ]] && grep -qs "^JAVA_VERSION=\"$1[.\"]" "$home/release"; then
+            printf '%s\n' "$home"
+            return
+        fi
+    done
+    return 1
+}
+
+default_jdk() {
+    printf '%s\n' "${JAVA_HOME:-$(dirname "$(dirname "$(realpath "$(command -v javac)")")")}"
+}
+
+# Usage: from_conda_forge FOLDER PACKAGE. Without micromamba it only says what is missing.
+from_conda_forge() {
+    if ! has_program micromamba; then
+        say "Going on without $2: with micromamba on the path, it is installed from conda-forge"
+        return
+    fi
+    say "Installing $2 from conda-forge into $tools/$1"
+    micromamba create --quiet --yes --prefix "$tools/$1" \
+        --override-channels --channel conda-forge "$2" >/dev/null
+}
+
+# Gets the JDKs with these feature versions. Debian has only one or two in a release.
+want_jdks() {
+    local version
+    for version in "$@"; do
+        find_jdk "$version" >/dev/null || from_conda_forge "jdk-$version" "openjdk=$version"
+    done
+}
+
+# Gets a current PoCL, which the tests run beside the system's.
+want_current_pocl() {
+    [[ -f $tools/pocl/etc/OpenCL/vendors/pocl.icd ]] || from_conda_forge pocl pocl-cpu=7.1
+}
