@@ -18,6 +18,7 @@ include(cmake/Compiler.cmake)
 include(cmake/Jdk.cmake)
 
 add_subdirectory(src/support)
+add_subdirectory(src/core)
 if(PREJNI_TESTS)
   enable_testing()
   add_subdirectory(tests)

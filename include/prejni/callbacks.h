@@ -29,7 +29,8 @@ PREJNI_API prejni_token prejni_callback_add(JNIEnv *env, prejni_callbacks *callb
 /*
  * Runs the callback on the calling thread, which may be any. Allocates nothing, and leaves behind
  * no exception and no local reference. `result` may be NULL; it is 0 unless the status is
- * PREJNI_OK. To get an object as the result, call between prejni_enter and prejni_leave.
+ * PREJNI_OK. An object as the result needs a scope to own it: outside prejni_enter and prejni_leave
+ * it is dropped, and the status is PREJNI_BAD_ARGUMENT.
  *
  * Returns PREJNI_SPENT or PREJNI_NO_VM if nothing ran, and PREJNI_EXCEPTION if the handler did.
  */

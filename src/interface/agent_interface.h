@@ -30,10 +30,10 @@ typedef struct {
     jclass holder;
 } pj_request;
 
-/* An array element: `type` is a box's descriptor letter, 0 for null or 'L' for anything else. */
+/* An array element: `type` is a box's prejni_type, 0 for null, or else PREJNI_TYPE_OBJECT. */
 typedef struct {
     jvalue value;
-    char type;
+    uint32_t type;
 } pj_unboxed;
 
 typedef struct {

@@ -19,7 +19,10 @@ public final class Dispatcher {
   private static final int RECORD_WORDS = 4;
 
   private final Tokens tokens = new Tokens();
+
+  @SuppressWarnings("UnusedVariable") // libprejni reads it, to learn whether the binding can unload
   private final Class<?> owner;
+
   private final Consumer<Throwable> handler;
 
   /** Creates a dispatcher that hands exceptions to the running thread's uncaught handler. */
@@ -94,7 +97,7 @@ public final class Dispatcher {
 
   /** Called by libprejni: the address of a C function that does {@link #call}, or 0 for JNI. */
   long upcallStub() {
-    return UpcallStub.create(this, owner);
+    return UpcallStub.create(this);
   }
 
   private void handle(Throwable thrown) {

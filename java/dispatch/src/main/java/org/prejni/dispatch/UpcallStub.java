@@ -15,9 +15,8 @@ final class UpcallStub {
   private UpcallStub() {}
 
   /** Returns the stub's address, which is valid for good, or 0 where JNI has to serve. */
-  static long create(Dispatcher dispatcher, Class<?> owner) {
-    // A stub would keep the binding's class loader alive.
-    if (Runtime.version().feature() < FIRST_JDK_WITH_FFM || canUnload(owner)) {
+  static long create(Dispatcher dispatcher) {
+    if (Runtime.version().feature() < FIRST_JDK_WITH_FFM) {
       return 0;
     }
     try {
@@ -28,14 +27,6 @@ final class UpcallStub {
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("cannot make an FFM upcall stub", e);
     }
-  }
-
-  private static boolean canUnload(Class<?> type) {
-    ClassLoader lasting = ClassLoader.getSystemClassLoader();
-    while (lasting != null && !lasting.equals(type.getClassLoader())) {
-      lasting = lasting.getParent();
-    }
-    return lasting == null && type.getClassLoader() != null;
   }
 
   private static long link(Dispatcher dispatcher) throws ReflectiveOperationException {

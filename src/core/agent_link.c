@@ -1,0 +1,42 @@
+#include "core/agent_link.h"
+
+#include "core/system.h"
+
+#include <prejni/gate.h>
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+ptrdiff_t prejni_gate_offset_;
+
+static _Atomic(const pj_agent *) agent;
+static pthread_mutex_t publishing = PTHREAD_MUTEX_INITIALIZER;
+
+const pj_agent *pj_known_agent(void) {
+    return atomic_load_explicit(&agent, memory_order_acquire);
+}
+
+const pj_agent *pj_find_agent(void) {
+    const pj_agent *found = pj_known_agent();
+    if (found != NULL) {
+        return found;
+    }
+    pj_agent_entry *entry = (pj_agent_entry *)pj_find_loaded(PJ_AGENT_SONAME, PJ_AGENT_ENTRY);
+    found = entry == NULL ? NULL : entry(PJ_AGENT_VERSION);
+    pthread_mutex_lock(&publishing);
+    if (found != NULL && pj_known_agent() == NULL) {
+        prejni_gate_offset_ = found->gate_offset();
+        atomic_store_explicit(&agent, found, memory_order_release);
+    }
+    pthread_mutex_unlock(&publishing);
+    return found;
+}
+
+void prejni_join_gate_(void) {
+    pj_known_agent()->join_gate();
+}
+
+const char *prejni_why_not_direct(JNIEnv *env) {
+    const pj_agent *found = pj_find_agent();
+    return found == NULL ? "the agent is not loaded, or is too old" : found->refusal(env);
+}

@@ -1,0 +1,44 @@
+/*
+ * Calls into the JDK for paths that are not hot, looked up on each call. Each does nothing and
+ * gives 0 if an exception is pending or its receiver is NULL, so a chain needs one check.
+ */
+#ifndef PJ_CORE_JAVA_H
+#define PJ_CORE_JAVA_H
+
+#include "support/text.h"
+
+#include <jni.h>
+
+#define PJ_ILLEGAL_ARGUMENT "java/lang/IllegalArgumentException"
+#define PJ_ILLEGAL_STATE "java/lang/IllegalStateException"
+#define PJ_NULL_POINTER "java/lang/NullPointerException"
+
+/* java.lang.reflect.Modifier */
+enum {
+    PJ_MODIFIER_STATIC = 0x08,
+    PJ_MODIFIER_FINAL = 0x10
+};
+
+/* For methods that return an object, void, boolean, int or long. */
+jvalue pj_call(JNIEnv *env, jobject object, const char *name, const char *descriptor, ...);
+
+/* For methods that return an object or void. */
+jobject pj_call_static(JNIEnv *env, const char *class_name, const char *name,
+                       const char *descriptor, ...);
+
+/* Appends what a method without parameters returns as a String. */
+void pj_add_string_result(JNIEnv *env, pj_text *text, jobject object, const char *method);
+
+bool pj_is_a(JNIEnv *env, jobject object, const char *class_name);
+
+/* Clears the pending exception and returns it, or NULL. */
+jthrowable pj_take_exception(JNIEnv *env);
+
+/* Throws, unless an exception is pending. */
+void pj_throw(JNIEnv *env, const char *class_name, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void pj_throw_class(JNIEnv *env, jclass klass, const char *format, va_list arguments)
+    __attribute__((format(printf, 3, 0)));
+void pj_throw_no_memory(JNIEnv *env);
+
+#endif

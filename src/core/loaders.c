@@ -1,0 +1,75 @@
+#include "core/loaders.h"
+
+#include "core/java.h"
+
+#include <prejni/table.h>
+
+#include <string.h>
+
+#define RETURNS_LOADER "()Ljava/lang/ClassLoader;"
+
+jclass pj_find_class(JNIEnv *env, jobject loader, const char *name) {
+    if (loader == NULL) {
+        return (*env)->FindClass(env, name);
+    }
+    pj_text dotted = {0};
+    pj_text_append_replacing(&dotted, name, strlen(name), '/', '.');
+    jstring string = dotted.failed ? NULL : (*env)->NewStringUTF(env, pj_text_string(&dotted));
+    pj_text_free(&dotted);
+    if (string == NULL) {
+        pj_throw_no_memory(env);
+        return NULL;
+    }
+    jclass klass = pj_call_static(env, "java/lang/Class", "forName",
+                                  "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;",
+                                  string, JNI_TRUE, loader);
+    (*env)->DeleteLocalRef(env, string);
+    return klass;
+}
+
+bool pj_can_unload(JNIEnv *env, jclass klass) {
+    jobject loader = pj_call(env, klass, "getClassLoader", RETURNS_LOADER).l;
+    jobject lasting = loader == NULL ? NULL
+                                     : pj_call_static(env, "java/lang/ClassLoader",
+                                                      "getSystemClassLoader", RETURNS_LOADER);
+    while (lasting != NULL && !(*env)->IsSameObject(env, lasting, loader)) {
+        jobject parent = pj_call(env, lasting, "getParent", RETURNS_LOADER).l;
+        (*env)->DeleteLocalRef(env, lasting);
+        lasting = parent;
+    }
+    bool can_unload = (*env)->ExceptionCheck(env) || (loader != NULL && lasting == NULL);
+    (*env)->ExceptionClear(env);
+    (*env)->DeleteLocalRef(env, lasting);
+    (*env)->DeleteLocalRef(env, loader);
+    return can_unload;
+}
+
+jobject pj_hold(JNIEnv *env, jobject object, bool weakly) {
+    jobject held =
+        weakly ? (*env)->NewWeakGlobalRef(env, object) : (*env)->NewGlobalRef(env, object);
+    if (held == NULL) {
+        pj_throw_no_memory(env);
+    }
+    return held;
+}
+
+void pj_let_go(JNIEnv *env, jobject held, bool weakly) {
+    if (held != NULL) {
+        (weakly ? (*env)->DeleteWeakGlobalRef : (*env)->DeleteGlobalRef)(env, held);
+    }
+}
+
+/* Finding an array class loads its element class without initialising it. */
+jobject prejni_loader_of(JNIEnv *env, const char *class_name) {
+    pj_text name = {0};
+    pj_text_format(&name, "[L%s;", class_name);
+    if (name.failed) {
+        pj_throw_no_memory(env);
+        return NULL;
+    }
+    jclass array = (*env)->FindClass(env, pj_text_string(&name));
+    pj_text_free(&name);
+    jobject loader = pj_call(env, array, "getClassLoader", RETURNS_LOADER).l;
+    (*env)->DeleteLocalRef(env, array);
+    return loader;
+}

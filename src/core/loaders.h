@@ -1,0 +1,20 @@
+/* Finding classes, and knowing which can be unloaded. */
+#ifndef PJ_CORE_LOADERS_H
+#define PJ_CORE_LOADERS_H
+
+#include <jni.h>
+#include <stdbool.h>
+
+/* Loads and initialises a class through `loader`, or through FindClass if that is NULL. */
+jclass pj_find_class(JNIEnv *env, jobject loader, const char *name);
+
+/* False only if the class's loader lasts as long as the JVM. Leaves no exception. */
+bool pj_can_unload(JNIEnv *env, jclass klass);
+
+/* A global reference, weak or strong; NULL with an exception pending. */
+jobject pj_hold(JNIEnv *env, jobject object, bool weakly);
+
+/* Deletes what pj_hold gave, if it is not NULL. */
+void pj_let_go(JNIEnv *env, jobject held, bool weakly);
+
+#endif

@@ -1,0 +1,36 @@
+/*
+ * The queue behind queued dispatch: any thread puts, one takes, and records come out in the order
+ * they went in. A full ring spills into a list, so a producer neither waits for room nor loses.
+ */
+#ifndef PJ_CORE_RING_H
+#define PJ_CORE_RING_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    PJ_RING_RECORDS = 16384
+};
+
+/* Dispatcher.java reads these as four longs. The token is never 0. */
+typedef struct {
+    int64_t token;
+    int64_t words[3];
+} pj_record;
+
+typedef struct pj_ring pj_ring;
+
+pj_ring *pj_ring_new(void);
+void pj_ring_free(pj_ring *ring);
+
+/* False only if the ring is full and there is no memory to spill into. */
+bool pj_ring_put(pj_ring *ring, const pj_record *record);
+
+/* Takes up to `most`, sleeping until there is one. Returns 0 once it is closed and empty. */
+size_t pj_ring_take(pj_ring *ring, pj_record *records, size_t most);
+
+/* Called after the last put has returned. */
+void pj_ring_close(pj_ring *ring);
+
+#endif
