@@ -1,0 +1,176 @@
+#include "gate.h"
+
+#include "hotspot.h"
+
+#include <prejni/encoding.h>
+
+#include <linux/membarrier.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <utlist.h>
+
+typedef struct thread {
+    atomic_uchar bytes[2];
+    /* It has been on the list. A thread that has ended does not join again. */
+    bool has_joined;
+    struct thread *prev;
+    struct thread *next;
+} thread;
+
+/* Initial-exec, so that it lies at one distance from the thread pointer in every thread. */
+static _Thread_local thread current __attribute__((tls_model("initial-exec")));
+
+/* Guards all below. A collection takes it, so its holder never calls into the JVM. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t start_ended = PTHREAD_COND_INITIALIZER;
+static enum {
+    STARTING,
+    STARTED,
+    FAILED
+} state;
+static thread *threads;
+static pthread_key_t thread_end;
+static unsigned closings;
+static bool is_shut;
+
+static long membarrier(int command) {
+    return syscall(SYS_membarrier, command, 0, 0);
+}
+
+static bool may_open(void) {
+    return state == STARTED && closings == 0 && !is_shut;
+}
+
+/* Release: a thread that finds its gate open sees where the collector has put the objects. */
+static void set_all(bool open) {
+    thread *each;
+    DL_FOREACH(threads, each) {
+        atomic_store_explicit(&each->bytes[PREJNI_GATE_OPEN], open, memory_order_release);
+    }
+}
+
+static void evict(void) {
+    if (!may_open() || threads == NULL) {
+        return;
+    }
+    set_all(false);
+    /* Orders each accessor's store of *busy* before its load of *open*. Without it, a thread could
+     * see its gate open while the loop below sees it idle. Once registered, it fails only for want
+     * of kernel memory. */
+    while (membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0) {
+        sched_yield();
+    }
+    thread *each;
+    DL_FOREACH(threads, each) {
+        /* Acquire: the thread's last write is in the heap before the object is copied. */
+        while (atomic_load_explicit(&each->bytes[PREJNI_GATE_BUSY], memory_order_acquire)) {
+            sched_yield();
+        }
+    }
+}
+
+void pj_gate_close(void) {
+    pthread_mutex_lock(&lock);
+    evict();
+    closings++;
+    pthread_mutex_unlock(&lock);
+}
+
+void pj_gate_reopen(void) {
+    pthread_mutex_lock(&lock);
+    closings -= closings != 0;
+    set_all(may_open());
+    pthread_mutex_unlock(&lock);
+}
+
+void pj_gate_shut(void) {
+    pthread_mutex_lock(&lock);
+    evict();
+    is_shut = true;
+    pthread_mutex_unlock(&lock);
+}
+
+bool pj_gate_hold(void) {
+    pthread_mutex_lock(&lock);
+    while (closings != 0 && !is_shut) {
+        pthread_mutex_unlock(&lock);
+        sched_yield();
+        pthread_mutex_lock(&lock);
+    }
+    if (is_shut) {
+        pthread_mutex_unlock(&lock);
+        return false;
+    }
+    return true;
+}
+
+void pj_gate_release(void) {
+    pthread_mutex_unlock(&lock);
+}
+
+char *pj_dereference(jobject reference) {
+    return *(char **)((uintptr_t)reference & ~(uintptr_t)3);
+}
+
+static void on_thread_end(void *data) {
+    thread *self = data;
+    pthread_mutex_lock(&lock);
+    DL_DELETE(threads, self);
+    atomic_store(&self->bytes[PREJNI_GATE_OPEN], false);
+    pthread_mutex_unlock(&lock);
+}
+
+void pj_hotspot_join_gate(void) {
+    thread *self = &current;
+    if (self->has_joined) {
+        return;
+    }
+    self->has_joined = true;
+    /* A thread whose end would go unseen stays off the list, and on the JNI path. */
+    if (pthread_setspecific(thread_end, self) == 0) {
+        pthread_mutex_lock(&lock);
+        DL_APPEND(threads, self);
+        atomic_store(&self->bytes[PREJNI_GATE_OPEN], may_open());
+        pthread_mutex_unlock(&lock);
+    }
+}
+
+ptrdiff_t pj_hotspot_gate_offset(void) {
+    return (intptr_t)current.bytes - (intptr_t)__builtin_thread_pointer();
+}
+
+bool pj_gate_is_possible(void) {
+    long commands = membarrier(MEMBARRIER_CMD_QUERY);
+    return commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0;
+}
+
+static void *register_barrier(void *unused) {
+    bool works = membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) == 0 &&
+                 membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0;
+    pthread_mutex_lock(&lock);
+    state = works ? STARTED : FAILED;
+    set_all(may_open());
+    pthread_cond_broadcast(&start_ended);
+    pthread_mutex_unlock(&lock);
+    return unused;
+}
+
+bool pj_gate_start(void) {
+    pthread_t starter;
+    return pthread_key_create(&thread_end, on_thread_end) == 0 &&
+           pthread_create(&starter, NULL, register_barrier, NULL) == 0 &&
+           pthread_detach(starter) == 0;
+}
+
+bool pj_gate_await(void) {
+    pthread_mutex_lock(&lock);
+    while (state == STARTING) {
+        pthread_cond_wait(&start_ended, &lock);
+    }
+    bool started = state == STARTED;
+    pthread_mutex_unlock(&lock);
+    return started;
+}

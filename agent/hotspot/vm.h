@@ -1,0 +1,22 @@
+/* What libjvm says of itself through gHotSpotVMStructs, the tables that it exports for debuggers.
+ */
+#ifndef PJ_HOTSPOT_VM_H
+#define PJ_HOTSPOT_VM_H
+
+#include <jvmti.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Finds the tables of the VM behind `jvmti`. On any other VM, the rest finds nothing. */
+bool pj_vm_open(jvmtiEnv *jvmti);
+
+/* The offset of a C++ member, or -1. */
+ptrdiff_t pj_vm_offset(const char *type, const char *member);
+
+/* The address of a static C++ member, or NULL. */
+const void *pj_vm_static(const char *type, const char *member);
+
+/* Whether a boolean -XX flag exists and is on. */
+bool pj_vm_flag(const char *name);
+
+#endif
