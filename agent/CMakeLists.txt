@@ -1,0 +1,17 @@
+add_subdirectory(hotspot)
+
+# Finds a manifest entry's members in a loaded class. Holds no state of the agent's.
+add_library(prejni_resolver STATIC declared.c resolver.c)
+target_include_directories(prejni_resolver PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(prejni_resolver PUBLIC prejni_jni prejni_manifest)
+
+add_library(prejni_agent SHARED agent.c ahead.c classes.c handles.c options.c registry.c report.c)
+set_target_properties(prejni_agent PROPERTIES OUTPUT_NAME prejni-agent
+                      LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_include_directories(prejni_agent PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(prejni_agent PRIVATE prejni_hotspot prejni_resolver Threads::Threads
+                      ${CMAKE_DL_LIBS})
+# nodelete: the VM keeps the callbacks, and bindings the gate, after a loader that loaded it is gone.
+target_link_options(prejni_agent PRIVATE LINKER:-z,nodelete
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+install(TARGETS prejni_agent LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})

@@ -1,0 +1,161 @@
+#include "ahead.h"
+
+#include "handles.h"
+#include "manifest/names.h"
+#include "resolver.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    SPARE_REFERENCES = 16
+};
+
+/* Under `strict`, a miss that has a condition counts once the condition's class is prepared. */
+typedef struct {
+    bool reached;
+    /* The first miss that waits for it. */
+    pj_text waiting;
+} condition_state;
+
+/* Set before the event is turned on. */
+static const pj_manifest *manifest;
+static bool strict;
+
+/* Indexed by pj_condition.index. The lock is never held across a call into the VM. */
+static condition_state *conditions;
+static pthread_mutex_t conditions_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* One class being resolved. Both texts hold whole lines. */
+typedef struct {
+    JNIEnv *env;
+    pj_text missing;
+    pj_text fatal;
+} outcome;
+
+/* Runs no shutdown hook and no atexit handler: either may wait for the class being prepared. */
+static _Noreturn void end_jvm(const pj_text *lines) {
+    fputs(lines->failed ? "prejni: strict: out of memory\n" : pj_text_string(lines), stderr);
+    fflush(stderr);
+    _exit(EXIT_FAILURE);
+}
+
+static void add_miss(pj_text *text, const char *prefix, const pj_listed *listed,
+                     const char *message) {
+    pj_text_format(text, "%s%s (listed in ", prefix, message);
+    pj_text_add_printable(text, listed->source->path);
+    if (listed->condition != NULL) {
+        pj_text_add(text, " for ");
+        pj_text_add_dotted(text, listed->condition->name);
+    }
+    pj_text_add(text, ")\n");
+}
+
+static void on_missing(void *context, const pj_listed *listed, const char *message) {
+    outcome *result = context;
+    add_miss(&result->missing, "  missing: ", listed, message);
+    if (!strict) {
+        return;
+    }
+    pthread_mutex_lock(&conditions_lock);
+    condition_state *state =
+        listed->condition == NULL ? NULL : &conditions[listed->condition->index];
+    if (state == NULL || state->reached) {
+        add_miss(&result->fatal, "prejni: strict: ", listed, message);
+    } else if (state->waiting.length == 0) {
+        add_miss(&state->waiting, "prejni: strict: ", listed, message);
+    }
+    pthread_mutex_unlock(&conditions_lock);
+}
+
+static void on_found(void *context, const pj_declared *declared) {
+    const outcome *result = context;
+    pj_member member = pj_member_of(result->env, declared, true);
+    pj_registry_put(result->env, declared->holder, declared->name, declared->descriptor, &member);
+}
+
+static void reach(const pj_condition *condition) {
+    pthread_mutex_lock(&conditions_lock);
+    condition_state *state = &conditions[condition->index];
+    state->reached = true;
+    if (state->waiting.length > 0) {
+        end_jvm(&state->waiting);
+    }
+    pthread_mutex_unlock(&conditions_lock);
+}
+
+static void resolve(jvmtiEnv *jvmti, JNIEnv *env, jclass klass, const pj_entry *entry) {
+    outcome result = {.env = env};
+    /* If this fails, tables still get their members on demand. */
+    pj_resolve_entry(jvmti, env, klass, entry, &(pj_resolver_sink){on_found, on_missing, &result});
+    if (result.fatal.length > 0 || result.fatal.failed) {
+        end_jvm(&result.fatal);
+    }
+    if (result.missing.length > 0 && !result.missing.failed) {
+        pj_registry_put_missing(env, klass, pj_text_string(&result.missing));
+    }
+    pj_text_free(&result.missing);
+}
+
+void JNICALL pj_ahead_on_prepare(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jclass klass) {
+    (void)thread;
+    char *signature;
+    if ((*jvmti)->GetClassSignature(jvmti, klass, &signature, NULL) != JVMTI_ERROR_NONE) {
+        return;
+    }
+    /* Arrays and primitives are never prepared, so it reads "Lname;". */
+    const char *name = signature + 1;
+    size_t length = strlen(name) - 1;
+    const pj_condition *condition = strict ? pj_manifest_condition(manifest, name, length) : NULL;
+    const pj_entry *entry = pj_manifest_entry(manifest, name, length);
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
+    if (condition != NULL) {
+        reach(condition);
+    }
+    if (entry != NULL) {
+        resolve(jvmti, env, klass, entry);
+    }
+}
+
+static void resolve_loaded(jvmtiEnv *jvmti, JNIEnv *env) {
+    if ((*env)->PushLocalFrame(env, SPARE_REFERENCES) != JNI_OK) {
+        (*env)->ExceptionClear(env);
+        return;
+    }
+    jint count = 0;
+    jclass *loaded = NULL;
+    (*jvmti)->GetLoadedClasses(jvmti, &count, &loaded);
+    /* JVMTI has made the references; this only tells -Xcheck:jni to expect them. */
+    if ((*env)->EnsureLocalCapacity(env, count + SPARE_REFERENCES) != JNI_OK) {
+        (*env)->ExceptionClear(env);
+    }
+    for (jint i = 0; i < count; i++) {
+        jint status;
+        if ((*jvmti)->GetClassStatus(jvmti, loaded[i], &status) == JVMTI_ERROR_NONE &&
+            (status & JVMTI_CLASS_STATUS_PREPARED) != 0) {
+            pj_ahead_on_prepare(jvmti, env, NULL, loaded[i]);
+        }
+    }
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)loaded);
+    (*env)->PopLocalFrame(env, NULL);
+}
+
+void pj_ahead_start(jvmtiEnv *jvmti, JNIEnv *env, const pj_manifest *settled, bool be_strict) {
+    if (settled->entries == NULL) {
+        return;
+    }
+    manifest = settled;
+    strict = be_strict;
+    if (strict && manifest->conditions != NULL) {
+        conditions = calloc(HASH_COUNT(manifest->conditions), sizeof *conditions);
+        if (conditions == NULL) {
+            end_jvm(&(pj_text){.failed = true});
+        }
+    }
+    /* In this order no class is missed. One that comes twice is stored once. */
+    (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_CLASS_PREPARE, NULL);
+    resolve_loaded(jvmti, env);
+}

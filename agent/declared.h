@@ -1,0 +1,41 @@
+/* The members that a prepared class declares, through JVMTI, which runs no Java. */
+#ifndef PJ_AGENT_DECLARED_H
+#define PJ_AGENT_DECLARED_H
+
+#include "support/text.h"
+
+#include <jvmti.h>
+
+/* Everything here is borrowed for the length of one call. */
+typedef struct {
+    jclass holder;
+    const char *name;
+    const char *descriptor;
+    /* The jfieldID or jmethodID. */
+    void *id;
+    /* JVM_ACC_ bits. */
+    jint modifiers;
+} pj_declared;
+
+typedef void pj_declared_visitor(void *context, const pj_declared *member);
+
+static inline bool pj_is_method(const char *descriptor) {
+    return descriptor[0] == '(';
+}
+
+/* These return false if JVMTI fails, as it does once the VM has died. */
+bool pj_each_declared_field(jvmtiEnv *jvmti, jclass holder, pj_declared_visitor *visit,
+                            void *context);
+bool pj_each_declared_method(jvmtiEnv *jvmti, jclass holder, pj_declared_visitor *visit,
+                             void *context);
+
+/* Appends a member as Java declares it, in UTF-8: "long address", "void onDone(int)". */
+void pj_text_add_declaration(pj_text *text, const char *name, const char *descriptor);
+
+/* Appends the "(int, a.B)" of a descriptor that may end after its ")". */
+void pj_text_add_parameters(pj_text *text, const char *descriptor);
+
+/* Appends "a/b/C" as "a.b.C", in UTF-8. */
+void pj_text_add_dotted(pj_text *text, const char *class_name);
+
+#endif

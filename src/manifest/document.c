@@ -1,0 +1,141 @@
+#include "manifest/document.h"
+
+#include "manifest/names.h"
+#include "manifest/reader.h"
+
+#include <string.h>
+
+static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
+
+static pj_text *blame_offset(const pj_document *document, size_t offset) {
+    size_t line = 1;
+    size_t column = 1;
+    for (size_t i = 0; i < offset && i < document->length; i++) {
+        if (document->bytes[i] == '\n') {
+            line++;
+            column = 1;
+        } else if ((document->bytes[i] & 0xc0) != 0x80) {
+            /* Editors count characters, not bytes. */
+            column++;
+        }
+    }
+    pj_text_add_printable(document->error, document->path);
+    pj_text_format(document->error, ":%zu:%zu: ", line, column);
+    return document->error;
+}
+
+/* The first offset from `offset` on that holds none of `these`. */
+static size_t skip(const pj_document *document, size_t offset, const char *these) {
+    while (offset < document->length && document->bytes[offset] != '\0' &&
+           strchr(these, document->bytes[offset]) != NULL) {
+        offset++;
+    }
+    return offset;
+}
+
+/* Parses one value of a well-formed document and moves to the next key, value or closer. */
+static json_object *take(const pj_document *document, json_tokener *tokener, size_t *offset) {
+    json_tokener_reset(tokener);
+    json_object *value = json_tokener_parse_ex(tokener, document->bytes + *offset,
+                                               (int)(document->length - *offset));
+    *offset = json_tokener_get_error(tokener) != json_tokener_success
+                  ? document->length
+                  : skip(document, *offset + json_tokener_get_parse_end(tokener), " \t\r\n,:");
+    return value;
+}
+
+/* json-c keeps no positions, so this parses the node's earlier siblings again, at every level. */
+static size_t locate(const pj_document *document, json_tokener *tokener, const pj_node *node) {
+    if (node->parent == NULL) {
+        return skip(document, 0, " \t\r\n");
+    }
+    size_t found = locate(document, tokener, node->parent);
+    size_t offset = skip(document, found + 1, " \t\r\n");
+    if (node->key == NULL) {
+        for (size_t i = 0; i < node->index && offset < document->length; i++) {
+            json_object_put(take(document, tokener, &offset));
+        }
+        return offset;
+    }
+    /* Of repeated keys, json-c keeps the last. */
+    while (offset < document->length && document->bytes[offset] != '}') {
+        json_object *key = take(document, tokener, &offset);
+        if (key != NULL && strcmp(json_object_get_string(key), node->key) == 0) {
+            found = offset;
+        }
+        json_object_put(key);
+        json_object_put(take(document, tokener, &offset));
+    }
+    return found;
+}
+
+pj_text *pj_document_blame(const pj_document *document, const pj_node *node) {
+    json_tokener *tokener = json_tokener_new_ex(PJ_MANIFEST_MAX_LEVELS);
+    size_t offset = 0;
+    if (tokener != NULL) {
+        offset = locate(document, tokener, node);
+        json_tokener_free(tokener);
+    }
+    return blame_offset(document, offset);
+}
+
+void pj_document_refuse_size(const char *path, pj_text *error) {
+    pj_text_add_printable(error, path);
+    pj_text_format(error, ": larger than the limit of %d MiB; split it into several manifests",
+                   PJ_MANIFEST_MAX_BYTES >> 20);
+}
+
+static void explain(const pj_document *document, enum json_tokener_error fault, size_t offset) {
+    pj_text *error = blame_offset(document, offset);
+    if (skip(document, 0, " \t\r\n") == document->length) {
+        pj_text_add(error, "the file is empty; a manifest without entries is [] or {}");
+    } else if (fault == json_tokener_continue) {
+        pj_text_add(error, "the file ends before its JSON does");
+    } else if (fault == json_tokener_error_depth) {
+        pj_text_format(error, "nested deeper than the limit of %d levels", PJ_MANIFEST_MAX_LEVELS);
+    } else if (fault == json_tokener_error_parse_utf8_string ||
+               fault == json_tokener_error_parse_eof || fault == json_tokener_success) {
+        /* The last two mean that the tokener stopped at a zero byte. */
+        pj_text_add(error, "not UTF-8 text; save the file as UTF-8");
+    } else {
+        pj_text_format(error, "not valid JSON: %s", json_tokener_error_desc(fault));
+        if (offset < document->length && skip(document, offset, "/]}") > offset) {
+            pj_text_add(error, "; JSON has no comments, and no comma before ] or }");
+        }
+    }
+}
+
+bool pj_document_open(pj_document *document, const char *path, const char *bytes, size_t length,
+                      pj_text *error) {
+    if (length > PJ_MANIFEST_MAX_BYTES) {
+        pj_document_refuse_size(path, error);
+        return false;
+    }
+    size_t mark = sizeof BYTE_ORDER_MARK - 1;
+    if (length < mark || memcmp(bytes, BYTE_ORDER_MARK, mark) != 0) {
+        mark = 0;
+    }
+    *document =
+        (pj_document){.path = path, .bytes = bytes + mark, .length = length - mark, .error = error};
+    json_tokener *tokener = json_tokener_new_ex(PJ_MANIFEST_MAX_LEVELS);
+    if (tokener == NULL) {
+        pj_text_add(blame_offset(document, 0), "out of memory");
+        return false;
+    }
+    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
+    document->root = json_tokener_parse_ex(tokener, document->bytes, (int)document->length);
+    enum json_tokener_error fault = json_tokener_get_error(tokener);
+    size_t end = json_tokener_get_parse_end(tokener);
+    json_tokener_free(tokener);
+    if (fault != json_tokener_success || end != document->length) {
+        explain(document, fault, end);
+        pj_document_close(document);
+        return false;
+    }
+    return true;
+}
+
+void pj_document_close(pj_document *document) {
+    json_object_put(document->root);
+    document->root = NULL;
+}

@@ -1,0 +1,97 @@
+/* Manifests in files and folders. */
+#include "manifest/document.h"
+#include "manifest/names.h"
+#include "manifest/reader.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define JNI_CONFIG "jni-config.json"
+#define REACHABILITY_METADATA "reachability-metadata.json"
+
+static bool cannot_read(const char *path, int cause, pj_text *error) {
+    pj_text_add_printable(error, path);
+    pj_text_format(error, ": cannot be read: %s", strerror(cause));
+    return false;
+}
+
+/* Stops just past the limit, since a pipe has no size to ask for. Returns an errno value. */
+static int read_all(FILE *file, pj_text *content) {
+    char chunk[BUFSIZ];
+    while (!feof(file) && content->length <= PJ_MANIFEST_MAX_BYTES) {
+        size_t count = fread(chunk, 1, sizeof chunk, file);
+        if (ferror(file)) {
+            return errno;
+        }
+        pj_text_append(content, chunk, count);
+        if (content->failed) {
+            return ENOMEM;
+        }
+    }
+    return 0;
+}
+
+static bool read_file(pj_manifest *manifest, const char *path, pj_text *error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && status.st_size > PJ_MANIFEST_MAX_BYTES) {
+        pj_document_refuse_size(path, error);
+        return false;
+    }
+    FILE *file = fopen(path, "re");
+    if (file == NULL) {
+        return cannot_read(path, errno, error);
+    }
+    pj_text content = {0};
+    int cause = read_all(file, &content);
+    fclose(file);
+    bool read = cause != 0 ? cannot_read(path, cause, error)
+                           : pj_manifest_read_bytes(manifest, path, pj_text_string(&content),
+                                                    content.length, error);
+    pj_text_free(&content);
+    return read;
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b) {
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static bool is_manifest(const FTSENT *item) {
+    return (item->fts_info == FTS_F || item->fts_info == FTS_SL) &&
+           (strcmp(item->fts_name, JNI_CONFIG) == 0 ||
+            strcmp(item->fts_name, REACHABILITY_METADATA) == 0);
+}
+
+/* Links to files are followed. Links to folders are not, so each folder is visited once. */
+static bool read_folder(pj_manifest *manifest, const char *path, pj_text *error) {
+    char *roots[] = {(char *)path, NULL};
+    FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
+    if (tree == NULL) {
+        return cannot_read(path, errno, error);
+    }
+    bool found = false;
+    bool read = true;
+    for (const FTSENT *item; read && (item = fts_read(tree)) != NULL;) {
+        if (item->fts_info == FTS_DNR || item->fts_info == FTS_ERR || item->fts_info == FTS_NS) {
+            read = cannot_read(item->fts_path, item->fts_errno, error);
+        } else if (is_manifest(item)) {
+            found = true;
+            read = read_file(manifest, item->fts_path, error);
+        }
+    }
+    fts_close(tree);
+    if (read && !found) {
+        pj_text_add_printable(error, path);
+        pj_text_add(error, ": this folder holds no " JNI_CONFIG " or " REACHABILITY_METADATA
+                           "; give a file of another name by its own path");
+    }
+    return read && found;
+}
+
+bool pj_manifest_read_path(pj_manifest *manifest, const char *path, pj_text *error) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode) ? read_folder(manifest, path, error)
+                                                               : read_file(manifest, path, error);
+}

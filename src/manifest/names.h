@@ -1,0 +1,19 @@
+/* Between a manifest's names, in UTF-8 with dots, and JNI's, in modified UTF-8 with slashes. */
+#ifndef PJ_MANIFEST_NAMES_H
+#define PJ_MANIFEST_NAMES_H
+
+#include "support/text.h"
+
+/* Appends a field's or method's name. Returns false if a class file could not hold it. */
+bool pj_text_add_member_name(pj_text *text, const char *name, size_t length);
+
+/* Appends "int", "p.C", "p.C[]" or "[Lp.C;" as a descriptor. Returns false if it is no type. */
+bool pj_text_add_type_descriptor(pj_text *text, const char *type, size_t length);
+
+/* Likewise, but as FindClass takes it: "p/C" or "[Lp/C;". A primitive keeps its name. */
+bool pj_text_add_class_name(pj_text *text, const char *type, size_t length);
+
+/* Appends UTF-8 or modified UTF-8 as UTF-8 that stays on one line: controls become \xNN. */
+void pj_text_add_printable(pj_text *text, const char *string);
+
+#endif
