@@ -14,3 +14,7 @@ function(prejni_unit_test name)
 endfunction()
 
 add_subdirectory(support)
+if(PREJNI_AGENT)
+  add_subdirectory(agent)
+  add_subdirectory(manifest)
+endif()

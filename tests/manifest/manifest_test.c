@@ -1,0 +1,219 @@
+#include "listing.h"
+#include "manifest/names.h"
+#include "manifest/reader.h"
+#include "unit.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Checks the listing or, if reading failed, the error; then frees both arguments. */
+static void conclude(bool read, pj_manifest *manifest, pj_text *text, const char *expected) {
+    if (read) {
+        add_listing(text, manifest);
+    }
+    assert_string_equal(pj_text_string(text), expected);
+    pj_text_free(text);
+    pj_manifest_free(manifest);
+}
+
+static void check_bytes(const char *bytes, size_t length, const char *expected) {
+    pj_manifest manifest = {0};
+    pj_text text = {0};
+    bool read = pj_manifest_read_bytes(&manifest, "m", bytes, length, &text);
+    conclude(read, &manifest, &text, expected);
+}
+
+/* In `json`, ' stands for ". */
+static void check(const char *json, const char *expected) {
+    pj_text bytes = {0};
+    pj_text_append_replacing(&bytes, json, strlen(json), '\'', '"');
+    check_bytes(pj_text_string(&bytes), bytes.length, expected);
+    pj_text_free(&bytes);
+}
+
+static void check_path(const char *path, const char *expected) {
+    pj_manifest manifest = {0};
+    pj_text text = {0};
+    bool read = pj_manifest_read_path(&manifest, path, &text);
+    conclude(read, &manifest, &text, expected);
+}
+
+static void merges_both_formats_in_a_folder(void **state) {
+    (void)state;
+    check_path(SAMPLES, "com/example/Function\n"
+                        "com/example/Function field created\n"
+                        "com/example/Function field nativeAddress\n"
+                        "com/example/Function method <init>()\n"
+                        "com/example/Function method onDone(I[Ljava/lang/String;)\n"
+                        "com/example/Größe$Inner if com/example/Function\n"
+                        "com/example/Größe$Inner declared fields if com/example/Function\n");
+}
+
+static void takes_only_what_concerns_jni(void **state) {
+    (void)state;
+    check("[]", "");
+    check("{}", "");
+    check("{'jni': [{'type': 'A'}, {'type': {'proxy': ['I']}}], 'comment': [1, null],"
+          " 'reflection': [{'type': 'B'}, {'type': 'C', 'jniAccessible': false},"
+          "  {'jniAccessible': true, 'type': 'D', 'queryAllPublicMethods': true},"
+          "  {'jniAccessible': true, 'type': {'lambda': {}}}]}",
+          "A\nD\n");
+}
+
+static void reads_wildcards_and_overloads(void **state) {
+    (void)state;
+    check("[{'name': 'A', 'allDeclaredFields': false, 'allDeclaredMethods': true,"
+          " 'allDeclaredConstructors': true, 'allPublicFields': true, 'allPublicMethods': true,"
+          " 'allPublicConstructors': true,"
+          " 'methods': [{'name': 'f', 'parameterTypes': []}, {'name': 'f'}]}]",
+          "A\nA declared methods\nA declared constructors\nA public fields\nA public methods\n"
+          "A public constructors\nA method f\nA method f()\n");
+}
+
+static void spells_every_form_of_type(void **state) {
+    (void)state;
+    check("[{'name': 'p.C[]'}, {'name': '[Lp.C;'}, {'name': '[I'}, {'name': 'int[][]'},"
+          " {'name': 'I', 'methods': [{'name': 'f', 'parameterTypes': ['boolean', 'byte', 'char',"
+          " 'short', 'int', 'long', 'float', 'double', 'I', '[[J', '[Lp.C;', 'p.C$D[][]']}]}]",
+          "I\nI method f(ZBCSIJFDLI;[[J[Lp/C;[[Lp/C$D;)\n[I\n[Lp/C;\n[[I\n");
+}
+
+static void converts_to_modified_utf8_and_back(void **state) {
+    (void)state;
+    check("[{'name': 'A', 'fields': [{'name': '𝑥'}, {'name': '\\ud835\\udc65'},"
+          " {'name': 'a\\u0000'}]}]",
+          "A\nA field a\xc0\x80\nA field \xed\xa0\xb5\xed\xb1\xa5\n");
+    pj_text text = {0};
+    pj_text_add_printable(&text, "\xed\xa0\xb5\xed\xb1\xa5 é\n\xc0\x80");
+    assert_string_equal(pj_text_string(&text), "𝑥 é\\x0a\\x00");
+    pj_text_free(&text);
+}
+
+static void keeps_each_condition_unless_none_is_needed(void **state) {
+    (void)state;
+    check("[{'name': 'A', 'condition': {'typeReached': 'X'}, 'fields': [{'name': 'f'}]},"
+          " {'name': 'A', 'condition': {'typeReachable': 'Y'}, 'fields': [{'name': 'f'}]},"
+          " {'name': 'A', 'condition': {'typeReached': 'X'}, 'fields': [{'name': 'f'}]},"
+          " {'name': 'A'}]",
+          "A\nA field f if X\nA field f if Y\n");
+}
+
+static void reads_what_windows_saves(void **state) {
+    (void)state;
+    check("\xef\xbb\xbf[\r\n\t{'name': 'A'}\r\n]\r\n", "A\n");
+    check("\xef\xbb\xbf[\r\n\t{'name': 1}\r\n]", "m:2:11: \"name\" must be a string, not a number");
+}
+
+static void places_syntax_errors(void **state) {
+    (void)state;
+    check(" \n", "m:2:1: the file is empty; a manifest without entries is [] or {}");
+    check("[{'name': 'A'}", "m:1:15: the file ends before its JSON does");
+    check("[\n {'name': 'A'},\n]", "m:3:1: not valid JSON: unexpected character; JSON has no "
+                                   "comments, and no comma before ] or }");
+    check("[] []", "m:1:4: not valid JSON: unexpected character");
+    check("[{'name': '\xe4x'}]", "m:1:13: not UTF-8 text; save the file as UTF-8");
+    check_bytes("\xff\xfe[\0]\0", 6, "m:1:1: not UTF-8 text; save the file as UTF-8");
+    check_bytes("[]\0[]", 5, "m:1:3: not UTF-8 text; save the file as UTF-8");
+}
+
+static void places_wrong_values(void **state) {
+    (void)state;
+    check(" 'A'", "m:1:2: a manifest is an array (jni-config.json) or an object "
+                  "(reachability-metadata.json)");
+    check("{'name': 'A', 'fields': []}",
+          "m:1:1: this is a single entry, not a manifest; put it between [ and ]");
+    check("[{'name': 'é]'}, null]", "m:1:18: each entry must be an object, not null");
+    check("[{'class': 'A'}]", "m:1:2: this entry names no class; give it a \"type\" or a \"name\"");
+    check("{'x': 1.5, 'y': true, 'jni': [], 'jni' : {}}",
+          "m:1:42: \"jni\" must be an array, not an object");
+    check("[{'name': 'A',\n'fields': [{'name': 'a'} , 'b']}]",
+          "m:2:28: each element of \"fields\" must be an object, not a string");
+    check("[{'name': 'A', 'methods': [{}]}]", "m:1:28: this member has no \"name\"");
+    check("{'reflection': [{'jniAccessible': 'true'}]}",
+          "m:1:35: \"jniAccessible\" must be true or false, not a string");
+    check("[{'name': 'a.B '}]",
+          "m:1:11: \"a.B \" is not a class's name, such as \"com.example.Outer$Inner\"");
+    check("[{'name': 'a..B\\n'}]",
+          "m:1:11: \"a..B\\x0a\" is not a class's name, such as \"com.example.Outer$Inner\"");
+    check("[{'name': 'A', 'methods': [{'name': 'f', 'parameterTypes': ['int', 'void']}]}]",
+          "m:1:68: \"void\" is not a parameter's type, such as \"int\" or \"java.lang.String[]\"");
+}
+
+static void check_nesting(size_t levels, const char *expected) {
+    pj_text json = {0};
+    pj_text_add(&json, "{'x':");
+    for (size_t i = 0; i < 2 * (levels - 1); i++) {
+        pj_text_add(&json, i < levels - 1 ? "[" : "]");
+    }
+    pj_text_add(&json, "}");
+    check(pj_text_string(&json), expected);
+    pj_text_free(&json);
+}
+
+static void refuses_what_is_past_its_limits(void **state) {
+    (void)state;
+    check_nesting(64, "");
+    check_nesting(65, "m:1:69: nested deeper than the limit of 64 levels");
+    check_nesting(100000, "m:1:69: nested deeper than the limit of 64 levels");
+
+    char *bytes = test_malloc(PJ_MANIFEST_MAX_BYTES + 1);
+    memset(bytes, ' ', PJ_MANIFEST_MAX_BYTES + 1);
+    bytes[0] = '[';
+    bytes[PJ_MANIFEST_MAX_BYTES - 1] = ']';
+    check_bytes(bytes, PJ_MANIFEST_MAX_BYTES, "");
+    check_bytes(bytes, PJ_MANIFEST_MAX_BYTES + 1,
+                "m: larger than the limit of 64 MiB; split it into several manifests");
+    test_free(bytes);
+    check_path("/dev/zero",
+               "/dev/zero: larger than the limit of 64 MiB; split it into several manifests");
+}
+
+static void names_a_path_that_cannot_be_read(void **state) {
+    (void)state;
+    check_path("no such.json", "no such.json: cannot be read: No such file or directory");
+    check_path(SAMPLES "/../../support",
+               SAMPLES "/../../support: this folder holds no jni-config.json or "
+                       "reachability-metadata.json; give a file of another name by its own path");
+}
+
+/* The samples, and every *.json in the folder that PREJNI_MANIFESTS names, if it is set. */
+static void reads_each_file_of_a_collection(void **state) {
+    (void)state;
+    glob_t files;
+    assert_int_equal(glob(SAMPLES "/*/*.json", 0, NULL, &files), 0);
+    const char *folder = getenv("PREJNI_MANIFESTS");
+    if (folder != NULL) {
+        pj_text pattern = {0};
+        pj_text_format(&pattern, "%s/*.json", folder);
+        assert_int_equal(glob(pj_text_string(&pattern), GLOB_APPEND, NULL, &files), 0);
+        pj_text_free(&pattern);
+    }
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        pj_manifest manifest = {0};
+        pj_text error = {0};
+        if (!pj_manifest_read_path(&manifest, files.gl_pathv[i], &error)) {
+            fail_msg("%s", pj_text_string(&error));
+        }
+        pj_manifest_free(&manifest);
+    }
+    globfree(&files);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(merges_both_formats_in_a_folder),
+        cmocka_unit_test(takes_only_what_concerns_jni),
+        cmocka_unit_test(reads_wildcards_and_overloads),
+        cmocka_unit_test(spells_every_form_of_type),
+        cmocka_unit_test(converts_to_modified_utf8_and_back),
+        cmocka_unit_test(keeps_each_condition_unless_none_is_needed),
+        cmocka_unit_test(reads_what_windows_saves),
+        cmocka_unit_test(places_syntax_errors),
+        cmocka_unit_test(places_wrong_values),
+        cmocka_unit_test(refuses_what_is_past_its_limits),
+        cmocka_unit_test(names_a_path_that_cannot_be_read),
+        cmocka_unit_test(reads_each_file_of_a_collection),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
