@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -51,6 +52,8 @@ static verdict apply_manifest(pj_options *options, const char *value, pj_text *e
     char *path = expand_path(value, error);
     bool read = path != NULL && pj_manifest_read_path(&options->manifest, path, error);
     free(path);
+    /* The parsed JSON was many times the size of what is kept, and lies below it in the heap. */
+    malloc_trim(0);
     return read ? APPLIED : FAILED;
 }
 
