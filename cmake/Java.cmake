@@ -19,7 +19,7 @@ foreach(module IN LISTS modules)
 endforeach()
 if(PREJNI_OPENCL)
   # The binding's jar carries its native half.
-  list(APPEND inputs prejni_opencl)
+  list(APPEND inputs prejni-opencl)
 endif()
 
 list(JOIN modules "," projects)
