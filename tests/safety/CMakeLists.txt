@@ -1,0 +1,15 @@
+# The native halves of org.prejni.tests.safety.
+function(safety_library name source)
+  add_library(safety_${name} MODULE ${source})
+  target_link_libraries(safety_${name} PRIVATE prejni_jni Threads::Threads ${ARGN})
+endfunction()
+
+safety_library(busy_driver busy_driver.c prejni::static)
+safety_library(initialisers initialisers.c prejni::static)
+safety_library(lingering_agent lingering_agent.c)
+safety_library(peer_race peer_race.c prejni::static)
+safety_library(plugin_host plugin_host.c)
+safety_library(plugin_shared plugin.c prejni::prejni)
+safety_library(plugin_static plugin.c prejni::static)
+safety_library(plugin_static_twin plugin.c prejni::static)
+safety_library(stress stress.c prejni::static)

@@ -1,0 +1,59 @@
+package org.prejni.tests.safety;
+
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+import org.prejni.dispatch.Callback;
+import org.prejni.dispatch.Dispatcher;
+
+/** Ends the JVM while native threads call back in every way. The argument is an {@link Ending}. */
+final class BusyExit implements Callback {
+  enum Ending {
+    RETURN(0),
+    EXIT(7),
+    SIGTERM(128 + 15);
+
+    final int status;
+
+    Ending(int status) {
+      this.status = status;
+    }
+  }
+
+  private static final Dispatcher DISPATCHER = new Dispatcher(BusyExit.class);
+
+  /** Calls to wait for, for each of the driver's ways; the last way calls only once. */
+  private final List<CountDownLatch> arrivals =
+      Stream.of(20, 20, 20, 20, 1).map(CountDownLatch::new).toList();
+
+  public static void main(String[] arguments) throws InterruptedException {
+    Threads.failTogether();
+    System.loadLibrary("safety_busy_driver");
+    BusyExit target = new BusyExit();
+    target.start(DISPATCHER, DISPATCHER.inline(target), DISPATCHER.queued(target));
+    for (CountDownLatch way : target.arrivals) {
+      way.await();
+    }
+    Ending ending = Ending.valueOf(arguments[0]);
+    if (ending == Ending.EXIT) {
+      System.exit(ending.status);
+    } else if (ending == Ending.SIGTERM) {
+      terminateSelf();
+      Thread.sleep(Long.MAX_VALUE);
+    }
+  }
+
+  @Override
+  public long call(long way, long second, long third) {
+    onCall(way);
+    return 0;
+  }
+
+  void onCall(long way) {
+    arrivals.get((int) way).countDown();
+  }
+
+  private native void start(Dispatcher dispatcher, long inline, long queued);
+
+  private static native void terminateSelf();
+}
