@@ -1,0 +1,86 @@
+package org.prejni.benchmarks;
+
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.prejni.benchmarks.harness.Compare;
+import org.prejni.benchmarks.harness.WithoutAgent;
+
+/**
+ * A full collection of a small heap while threads write fields without a pause. What it takes
+ * beyond the same without the agent is the gate's cost.
+ */
+@State(Scope.Thread)
+public class GateBenchmark {
+  private static final int BATCH = 10_000;
+
+  static final class Writer extends Thread {
+    long written;
+    private long expected;
+    private volatile boolean stopping;
+
+    @Override
+    public void run() {
+      do {
+        increment(this, BATCH);
+        expected += BATCH;
+      } while (!stopping);
+    }
+
+    void finish() throws InterruptedException {
+      stopping = true;
+      join();
+      Work.check(expected, written);
+    }
+  }
+
+  static {
+    System.loadLibrary("bench_gate");
+  }
+
+  @Param({"1", "3"})
+  public int writers;
+
+  private final List<Writer> threads = new ArrayList<>();
+
+  @Setup
+  public void start() {
+    for (int i = 0; i < writers; i++) {
+      threads.add(new Writer());
+    }
+    threads.forEach(Thread::start);
+  }
+
+  @TearDown
+  public void finish() throws InterruptedException {
+    for (Writer writer : threads) {
+      writer.finish();
+    }
+  }
+
+  @Benchmark
+  @Compare(with = "collectWithoutAgent")
+  public void collect() {
+    collectOnce();
+  }
+
+  @Benchmark
+  @WithoutAgent
+  public void collectWithoutAgent() {
+    collectOnce();
+  }
+
+  private static void collectOnce() {
+    WeakReference<Object> witness = new WeakReference<>(new Object());
+    System.gc();
+    Work.check(1, witness.refersTo(null) ? 1 : 0);
+  }
+
+  private static native void increment(Writer writer, int count);
+}
