@@ -8,6 +8,7 @@
 
   <modules>
     <module>dispatch</module>
+    <module>opencl</module>
     <module>benchmarks</module>
     <module>../tests</module>
   </modules>

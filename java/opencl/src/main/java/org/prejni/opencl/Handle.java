@@ -1,0 +1,82 @@
+package org.prejni.opencl;
+
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.function.LongConsumer;
+
+/**
+ * A native object that is freed exactly once: when it has been closed and its last user has left.
+ * So closing never frees an object under another thread's call. A handle never refers to the public
+ * object that owns it, which lets a {@link java.lang.ref.Cleaner} close it.
+ */
+abstract class Handle {
+  private static final int CLOSED = Integer.MIN_VALUE;
+  private static final AtomicIntegerFieldUpdater<Handle> STATE =
+      AtomicIntegerFieldUpdater.newUpdater(Handle.class, "state");
+
+  final long raw;
+  private final String kind;
+
+  /** The number of users, plus {@link #CLOSED}. */
+  private volatile int state;
+
+  Handle(String kind, long raw) {
+    this.kind = kind;
+    this.raw = raw;
+  }
+
+  static Handle of(String kind, long raw, LongConsumer free) {
+    return new Handle(kind, raw) {
+      @Override
+      void free() {
+        free.accept(raw);
+      }
+    };
+  }
+
+  abstract void free();
+
+  final boolean tryAcquire() {
+    for (int seen = state; seen >= 0; seen = state) {
+      if (STATE.compareAndSet(this, seen, seen + 1)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  final long acquire() {
+    if (!tryAcquire()) {
+      throw closed();
+    }
+    return raw;
+  }
+
+  /** Adds a user even after closing. The caller must be a user already. */
+  final void acquireAgain() {
+    STATE.incrementAndGet(this);
+  }
+
+  final void release() {
+    if (STATE.decrementAndGet(this) == CLOSED) {
+      free();
+    }
+  }
+
+  final void close() {
+    if (STATE.getAndUpdate(this, seen -> seen | CLOSED) == 0) {
+      free();
+    }
+  }
+
+  /** Returns the pointer of a handle that is open now. */
+  final long checked() {
+    if (state < 0) {
+      throw closed();
+    }
+    return raw;
+  }
+
+  private IllegalStateException closed() {
+    return new IllegalStateException("the " + kind + " is closed");
+  }
+}

@@ -1,0 +1,44 @@
+package org.prejni.opencl;
+
+/** A {@code cl_mem} image. */
+public final class Image extends Resource {
+  private final ImageFormat format;
+  private final ImageShape shape;
+
+  Image(Context context, long raw, ImageFormat format, ImageShape shape) {
+    super(context, "image", raw, Cl.clReleaseMemObject);
+    this.format = format;
+    this.shape = shape;
+  }
+
+  public ImageFormat format() {
+    return format;
+  }
+
+  public ImageShape shape() {
+    return shape;
+  }
+
+  /** Adds a queued callback for when the driver frees the memory. The last added runs first. */
+  public void onDestroy(Runnable callback) {
+    onDestroy(Dispatch.QUEUED, callback);
+  }
+
+  public void onDestroy(Dispatch dispatch, Runnable callback) {
+    onMemoryDestroyed(dispatch, callback);
+  }
+
+  @Override
+  public String toString() {
+    return shape.toString();
+  }
+
+  void check(Region region) {
+    Region all = shape.all();
+    if (region.width() > all.width() - region.x()
+        || region.height() > all.height() - region.y()
+        || region.depth() > all.depth() - region.z()) {
+      throw new IndexOutOfBoundsException(region + " does not fit an " + shape);
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package org.prejni.opencl;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A kernel function. Any number of threads may launch it at once. */
+public final class Kernel extends Resource {
+  private static final int FUNCTION_NAME = 0x1190;
+  private static final int NUM_ARGS = 0x1191;
+  private static final int WORK_GROUP_SIZE = 0x11B0;
+  private static final int LOCAL_MEM_SIZE = 0x11B2;
+  private static final int PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 0x11B3;
+
+  /** Shared by the objects around one {@code cl_kernel}, and the lock for its arguments. */
+  final Parameter[] parameters;
+
+  final @Nullable Object[] trailing;
+
+  private final String name;
+
+  private Kernel(
+      Context context, long raw, String name, Parameter[] parameters, @Nullable Object[] trailing) {
+    super(context, "kernel", raw, Cl.clReleaseKernel);
+    this.name = name;
+    this.parameters = parameters;
+    this.trailing = trailing;
+  }
+
+  /** Takes over a reference. The caller holds the context open. */
+  static Kernel adopt(Context context, long raw) {
+    Driver driver = context.driver;
+    try {
+      Parameter[] parameters =
+          new Parameter[(int) driver.number(Cl.clGetKernelInfo, raw, NUM_ARGS)];
+      Arrays.setAll(parameters, i -> Parameter.query(driver, raw, i));
+      return new Kernel(
+          context,
+          raw,
+          driver.text(Cl.clGetKernelInfo, raw, FUNCTION_NAME),
+          parameters,
+          new Object[0]);
+    } catch (RuntimeException e) {
+      driver.quietly(Cl.clReleaseKernel, raw, 0);
+      throw e;
+    }
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** Returns how many arguments a launch passes; fixed trailing ones do not count. */
+  public int parameterCount() {
+    return parameters.length - trailing.length;
+  }
+
+  /** Returns a parameter's name, or "" if the driver does not tell. */
+  public String parameterName(int index) {
+    return parameters[index].name;
+  }
+
+  /** Returns a parameter's type, as in "float4*", or "" if the driver does not tell. */
+  public String parameterType(int index) {
+    return parameters[index].type;
+  }
+
+  public long maxWorkGroupSize(Device device) {
+    return workGroupInfo(device, WORK_GROUP_SIZE).getLong();
+  }
+
+  public long preferredWorkGroupMultiple(Device device) {
+    return workGroupInfo(device, PREFERRED_WORK_GROUP_SIZE_MULTIPLE).getLong();
+  }
+
+  /** Returns the bytes of local memory that a work-group uses. */
+  public long localMemory(Device device) {
+    return workGroupInfo(device, LOCAL_MEM_SIZE).getLong();
+  }
+
+  /** Returns any value of {@code clGetKernelInfo}, in native byte order. */
+  public ByteBuffer info(int name) {
+    return context.driver.info(Cl.clGetKernelInfo, this, name);
+  }
+
+  /** Returns any value of {@code clGetKernelWorkGroupInfo}, in native byte order. */
+  public ByteBuffer workGroupInfo(Device device, int name) {
+    return context.driver.info(
+        Cl.clGetKernelWorkGroupInfo, this, context.own(device).handle.raw, name);
+  }
+
+  /** Returns a kernel, closed on its own, whose last arguments are these in every launch. */
+  public Kernel withTrailing(@Nullable Object @Nullable ... last) {
+    @Nullable Object[] all = Frame.append(last == null ? new Object[1] : last, trailing);
+    if (all.length > parameters.length) {
+      throw wrongCount(all.length - trailing.length);
+    }
+    return context.create(
+        () -> {
+          context.driver.call(Cl.clRetainKernel, this);
+          Kernel fixed = new Kernel(context, handle.raw, name, parameters, all);
+          try {
+            // Checks the values now, not at the first launch.
+            var unused = fixed.arguments();
+          } catch (RuntimeException e) {
+            fixed.close();
+            throw e;
+          }
+          return fixed;
+        });
+  }
+
+  /**
+   * Returns a new set of arguments, for launches that neither box nor check the same value twice.
+   */
+  public Arguments arguments() {
+    return new Arguments(this);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  Arguments bind(@Nullable Object[] values) {
+    if (values.length != parameterCount()) {
+      throw wrongCount(values.length);
+    }
+    Arguments arguments = new Arguments(this);
+    for (int i = 0; i < values.length; i++) {
+      arguments.put(i, values[i]);
+    }
+    return arguments;
+  }
+
+  /** Names a parameter, as in "argument 0 (float a) of saxpy". */
+  String describe(int index) {
+    Parameter parameter = parameters[index];
+    String declaration =
+        parameter.type.isEmpty() ? "" : " (" + parameter.type + " " + parameter.name + ")";
+    return "argument " + index + declaration + " of " + name;
+  }
+
+  private IllegalArgumentException wrongCount(int given) {
+    String declared =
+        Arrays.stream(parameters, 0, parameterCount())
+            .map(
+                parameter -> parameter.type.isEmpty() ? "?" : parameter.type + " " + parameter.name)
+            .collect(Collectors.joining(", "));
+    return new IllegalArgumentException(
+        name + "(" + declared + ") takes " + parameterCount() + " arguments, not " + given);
+  }
+}

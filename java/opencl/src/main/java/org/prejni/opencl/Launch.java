@@ -1,0 +1,99 @@
+package org.prejni.opencl;
+
+import java.lang.ref.Reference;
+import java.lang.reflect.Array;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Enqueues a kernel, and keeps its arguments valid for as long as the driver needs them. */
+final class Launch {
+  private static final String CALL = "clEnqueueNDRangeKernel";
+
+  private Launch() {}
+
+  /** The caller is a user of the queue. */
+  static Event enqueue(QueueHandle queue, Command[] waits, Arguments arguments, Range range) {
+    arguments.seal();
+    if (Callbacks.LOG.isLoggable(System.Logger.Level.TRACE)) {
+      Callbacks.LOG.log(System.Logger.Level.TRACE, arguments + " over " + range);
+    }
+    Kernel kernel = arguments.kernel;
+    @Nullable Object[] objects = arguments.objects;
+    kernel.handle.acquire();
+    int held = 0;
+    try {
+      boolean hasArrays = false;
+      for (; held < objects.length; held++) {
+        Object object = objects[held];
+        if (object instanceof Resource resource) {
+          if (!resource.handle.tryAcquire()) {
+            throw new IllegalStateException(kernel.describe(held) + " is closed");
+          }
+        } else {
+          hasArrays |= object != null && !(object instanceof Value);
+        }
+      }
+      return hasArrays
+          ? withArrays(queue, waits, arguments, range)
+          : new Event(kernel.context, run(queue, waits, arguments, range));
+    } finally {
+      // From here the driver itself keeps buffers alive for the command.
+      for (int i = 0; i < held; i++) {
+        if (objects[i] instanceof Resource resource) {
+          resource.handle.release();
+        }
+      }
+      kernel.handle.release();
+      Reference.reachabilityFence(kernel);
+    }
+  }
+
+  private static Command run(QueueHandle queue, Command[] waits, Arguments arguments, Range range) {
+    IntConsumer cleanup = null;
+    for (Object object : arguments.objects) {
+      // Drivers keep neither of these alive.
+      if (object instanceof SvmBuffer || object instanceof Sampler) {
+        Handle handle = ((Resource) object).handle;
+        handle.acquireAgain();
+        IntConsumer release = status -> handle.release();
+        cleanup = cleanup == null ? release : cleanup.andThen(release);
+      }
+    }
+    return queue.enqueue(CALL, waits, cleanup, (id, events) -> arguments.launch(id, range, events));
+  }
+
+  private static Event withArrays(
+      QueueHandle queue, Command[] waits, Arguments arguments, Range range) {
+    Context context = arguments.kernel.context;
+    // An array that is passed twice is one buffer, so that both pointers see each other's writes.
+    IdentityHashMap<Object, DeviceBuffer> buffers = new IdentityHashMap<>();
+    Set<Object> written = Collections.newSetFromMap(new IdentityHashMap<>());
+    try {
+      for (int i = 0; i < arguments.objects.length; i++) {
+        Object array = arguments.objects[i];
+        if (array != null && Host.isArray(array) && Array.getLength(array) > 0) {
+          arguments.substitute(i, buffers.computeIfAbsent(array, context::newBuffer).handle.raw);
+          if (!arguments.kernel.parameters[i].isConstant) {
+            written.add(array);
+          }
+        }
+      }
+      Command launched = run(queue, waits, arguments, range);
+      Map<Host, DeviceBuffer> results = new LinkedHashMap<>();
+      buffers.forEach(
+          (array, buffer) -> {
+            if (written.contains(array)) {
+              results.put(Host.of(array, true), buffer);
+            }
+          });
+      return new Event(context, Transfers.readAll(queue, launched, results), launched);
+    } finally {
+      buffers.values().forEach(DeviceBuffer::close);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package org.prejni.opencl;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** Java code that runs as a command of a queue, on the driver's thread. It must not block. */
+@FunctionalInterface
+public interface NativeKernel {
+  /**
+   * Runs the command. What it throws fails the command's event.
+   *
+   * @param buffers the memory of the command's buffers, in native byte order. On return their
+   *     limits become 0; <strong>using a view of one after that can crash the JVM</strong>.
+   */
+  void run(List<ByteBuffer> buffers) throws Exception;
+}

@@ -1,0 +1,34 @@
+package org.prejni.opencl;
+
+import org.jspecify.annotations.Nullable;
+
+/** A call or a command that failed. */
+public class OpenClException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final int code;
+
+  OpenClException(int code, String message) {
+    this(code, message, null);
+  }
+
+  OpenClException(int code, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.code = code;
+  }
+
+  static OpenClException of(String what, int code) {
+    return new OpenClException(code, what + " failed: " + ErrorCode.explain(code));
+  }
+
+  static OpenClException unsupported(String feature, Object by) {
+    return new OpenClException(
+        ErrorCode.CL_INVALID_OPERATION.value,
+        feature + " is unsupported by " + by + "; choose another device");
+  }
+
+  /** Returns OpenCL's error code, or the failed event's status. It is negative. */
+  public int code() {
+    return code;
+  }
+}

@@ -1,0 +1,158 @@
+package org.prejni.opencl;
+
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A kernel's parameter as the driver describes it, and what may be passed for it. */
+final class Parameter {
+  private static final int ADDRESS_QUALIFIER = 0x1196;
+  private static final int TYPE_NAME = 0x1198;
+  private static final int TYPE_QUALIFIER = 0x1199;
+  private static final int NAME = 0x119A;
+  private static final int ADDRESS_LOCAL = 0x119C;
+  private static final int ADDRESS_CONSTANT = 0x119D;
+  private static final int ADDRESS_PRIVATE = 0x119E;
+  private static final int TYPE_CONST = 1;
+  private static final Pattern BUILT_IN =
+      Pattern.compile("(?:u|unsigned )?(char|short|int|long|float|double|half)(\\d{0,2})\\*?");
+
+  /** For a driver that does not tell: anything goes, and only the driver checks. */
+  static final Parameter UNKNOWN = new Parameter("", "", Kind.UNKNOWN, false);
+
+  private enum Kind {
+    VALUE,
+    POINTER,
+    LOCAL,
+    IMAGE,
+    SAMPLER,
+    UNKNOWN
+  }
+
+  final String name;
+  final String type;
+
+  /** Whether the kernel cannot write through it. */
+  final boolean isConstant;
+
+  private final Kind kind;
+
+  /** Of the value, or of what is pointed to. Null for a struct or a typedef. */
+  private final @Nullable Scalar element;
+
+  private final int lanes;
+
+  private Parameter(String name, String type, Kind kind, boolean isConstant) {
+    this.name = name;
+    this.type = type;
+    this.kind = kind;
+    this.isConstant = isConstant;
+    Matcher builtIn = BUILT_IN.matcher(type);
+    boolean known = builtIn.matches();
+    this.element =
+        known
+            ? Scalar.valueOf(builtIn.group(1).replace("half", "short").toUpperCase(Locale.ROOT))
+            : null;
+    this.lanes = known && !builtIn.group(2).isEmpty() ? Integer.parseInt(builtIn.group(2)) : 1;
+  }
+
+  static Parameter query(Driver driver, long kernel, int index) {
+    long[] space = {0};
+    if (driver.version < 12
+        || (int)
+                driver.invoke(
+                    Cl.clGetKernelArgInfo,
+                    kernel,
+                    index,
+                    ADDRESS_QUALIFIER,
+                    Integer.BYTES,
+                    space,
+                    null)
+            != 0) {
+      return UNKNOWN;
+    }
+    String type = driver.text(Cl.clGetKernelArgInfo, kernel, index, TYPE_NAME);
+    boolean isConstant =
+        space[0] == ADDRESS_CONSTANT
+            || (driver.number(Cl.clGetKernelArgInfo, kernel, index, TYPE_QUALIFIER) & TYPE_CONST)
+                != 0;
+    return new Parameter(
+        driver.text(Cl.clGetKernelArgInfo, kernel, index, NAME),
+        type,
+        kindOf(space[0], type),
+        isConstant);
+  }
+
+  boolean accepts(Scalar scalar) {
+    return kind == Kind.UNKNOWN
+        || (kind == Kind.VALUE && (element == null || (element == scalar && lanes == 1)));
+  }
+
+  /** For anything but a box. */
+  boolean accepts(@Nullable Object argument) {
+    Kind given;
+    boolean fits = true;
+    if (argument == null || argument instanceof LinearMemory) {
+      given = Kind.POINTER;
+    } else if (argument instanceof Value value) {
+      given = value.bytes == null ? Kind.LOCAL : Kind.VALUE;
+      fits =
+          value.bytes == null
+              || element == null
+              || (element == value.element && lanes == value.lanes);
+    } else if (argument instanceof Image image) {
+      given = Kind.IMAGE;
+      fits = type.replace("_depth", "").equals(image.shape().typeName);
+    } else if (argument instanceof Sampler) {
+      given = Kind.SAMPLER;
+    } else if (Host.isArray(argument)) {
+      given = Kind.POINTER;
+      fits = element == null || argument instanceof byte[] || element == Scalar.ofArray(argument);
+    } else {
+      return false;
+    }
+    return kind == Kind.UNKNOWN || (kind == given && fits);
+  }
+
+  /** Says what to pass. */
+  String advice() {
+    return switch (kind) {
+      case VALUE ->
+          element == null
+              ? "a boxed primitive or a Value"
+              : lanes == 1
+                  ? "a value of type " + element.boxes
+                  : "a Value of " + lanes + " " + element.spelling + " lanes";
+      case POINTER -> "a DeviceBuffer, an SvmBuffer, null, or an array of its element type";
+      case LOCAL -> "Value.local(bytes)";
+      case IMAGE -> "an Image of that shape";
+      case SAMPLER -> "a Sampler";
+      case UNKNOWN ->
+          "a boxed primitive, a Value, a buffer, an Image, a Sampler, a primitive array or null";
+    };
+  }
+
+  static String describe(@Nullable Object argument) {
+    if (argument == null
+        || argument instanceof Value
+        || argument instanceof LinearMemory
+        || argument instanceof Image) {
+      return String.valueOf(argument);
+    }
+    return Scalar.ofBox(argument) != null
+        ? argument.getClass().getSimpleName() + " " + argument
+        : argument.getClass().getTypeName();
+  }
+
+  private static Kind kindOf(long space, String type) {
+    if (type.matches("image[123]d\\w*_t")) {
+      return Kind.IMAGE;
+    } else if (type.equals("sampler_t")) {
+      return Kind.SAMPLER;
+    } else if (space == ADDRESS_LOCAL) {
+      return Kind.LOCAL;
+    }
+    return space == ADDRESS_PRIVATE ? Kind.VALUE : Kind.POINTER;
+  }
+}

@@ -1,0 +1,97 @@
+package org.prejni.opencl;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** A built, compiled or linked program. Its kernels outlive it. */
+public final class Program extends Resource {
+  private static final int DEVICES = 0x1163;
+  private static final int BINARY_SIZES = 0x1165;
+  private static final int BINARIES = 0x1166;
+  private static final int KERNEL_NAMES = 0x1168;
+  static final int BUILD_LOG = 0x1183;
+
+  private final List<Device> devices;
+
+  Program(Context context, long raw, List<Device> devices) {
+    super(context, "program", raw, Cl.clReleaseProgram);
+    this.devices = devices;
+  }
+
+  /** Returns the devices that it was built for. */
+  public List<Device> devices() {
+    return devices;
+  }
+
+  public Kernel kernel(String name) {
+    Objects.requireNonNull(name, "name");
+    try {
+      return context.create(
+          () -> Kernel.adopt(context, context.driver.create(Cl.clCreateKernel, this, name)));
+    } catch (OpenClException e) {
+      if (e.code() != ErrorCode.CL_INVALID_KERNEL_NAME.value || context.driver.version < 12) {
+        throw e;
+      }
+      throw new OpenClException(
+          e.code(),
+          "clCreateKernel failed: CL_INVALID_KERNEL_NAME; the program has no kernel \""
+              + name
+              + "\"; it has "
+              + kernelNames());
+    }
+  }
+
+  /** Needs OpenCL 1.2. */
+  public List<String> kernelNames() {
+    context.driver.require("CL_PROGRAM_KERNEL_NAMES", 12);
+    String names = context.driver.text(Cl.clGetProgramInfo, this, KERNEL_NAMES);
+    return names.isEmpty() ? List.of() : List.of(names.split(";"));
+  }
+
+  /** Returns the compiler's messages, such as warnings. */
+  public String log(Device device) {
+    return context.driver.text(
+        Cl.clGetProgramBuildInfo, this, context.own(device).handle.raw, BUILD_LOG);
+  }
+
+  /** Returns each device's binary, for {@link Context#binaries}. */
+  public Map<Device, byte[]> binaries() {
+    Callbacks.checkMayBlock("Program.binaries");
+    Driver driver = context.driver;
+    try (Holds holds = new Holds()) {
+      long raw = holds.add(this);
+      long[] ids = driver.numbers(Cl.clGetProgramInfo, raw, DEVICES);
+      long[] sizes = driver.numbers(Cl.clGetProgramInfo, raw, BINARY_SIZES);
+      long[] addresses = Arrays.stream(sizes).map(holds::allocate).toArray();
+      driver.call(
+          Cl.clGetProgramInfo,
+          raw,
+          BINARIES,
+          addresses.length * Long.BYTES,
+          addresses.clone(),
+          null);
+      Map<Device, byte[]> binaries = new LinkedHashMap<>();
+      for (Device device : devices) {
+        for (int i = 0; i < Math.min(ids.length, sizes.length); i++) {
+          if (ids[i] == device.handle.raw && sizes[i] > 0) {
+            binaries.put(device, Native.bytes(addresses[i], sizes[i]));
+          }
+        }
+      }
+      return binaries;
+    }
+  }
+
+  /** Returns any value of {@code clGetProgramInfo} but the binaries, in native byte order. */
+  public ByteBuffer info(int name) {
+    if (name == BINARIES) {
+      throw new IllegalArgumentException(
+          "CL_PROGRAM_BINARIES writes through pointers; call binaries()");
+    }
+    return context.driver.info(Cl.clGetProgramInfo, this, name);
+  }
+}

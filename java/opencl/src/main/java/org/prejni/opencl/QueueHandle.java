@@ -1,0 +1,183 @@
+package org.prejni.opencl;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code cl_command_queue}: the one way by which commands reach a driver. */
+final class QueueHandle extends Handle {
+  static final Command[] NO_WAITS = {};
+  private static final long[] NO_EVENTS = {};
+
+  /** Makes the driver's call and returns its event. */
+  interface Enqueue {
+    long call(long queue, long[] waits);
+  }
+
+  final boolean profiling;
+  final Tracker tracker;
+  private final Scope scope;
+  private final Driver driver;
+
+  /** For a synchronous driver, under its lock: the user events that a flush would spin on. */
+  private final Set<Command> gates = new HashSet<>();
+
+  QueueHandle(Scope scope, Tracker tracker, long raw, boolean profiling) {
+    super("queue", raw);
+    this.scope = scope;
+    this.driver = scope.driver;
+    this.tracker = tracker;
+    this.profiling = profiling;
+  }
+
+  @Override
+  void free() {
+    driver.quietly(Cl.clFlush, raw, 0);
+    driver.quietly(Cl.clReleaseCommandQueue, raw, 0);
+    scope.remove(this);
+  }
+
+  /** Enqueues a call that takes the queue, these arguments, a wait list and an event. */
+  Command enqueue(
+      Cl function, Command[] waits, @Nullable IntConsumer cleanup, @Nullable Object... arguments) {
+    return enqueue(
+        function.name(),
+        waits,
+        cleanup,
+        (queue, events) -> {
+          long[] event = {0};
+          driver.call(
+              function,
+              Frame.append(
+                  Frame.append(new Object[] {queue}, arguments), events.length, events, event));
+          return event[0];
+        });
+  }
+
+  /**
+   * Enqueues a command. The caller is a user of this handle. The cleanup runs exactly once, with
+   * the command's status, also if this method throws.
+   */
+  Command enqueue(String name, Command[] waits, @Nullable IntConsumer cleanup, Enqueue call) {
+    Command command;
+    try {
+      tracker.sweepIfDue();
+      driver.enter();
+      try {
+        command =
+            waits.length == 0
+                ? track(name, call.call(raw, NO_EVENTS), cleanup)
+                : enqueueAfter(name, waits, cleanup, call);
+      } finally {
+        driver.leave();
+      }
+    } catch (RuntimeException | Error e) {
+      if (cleanup != null) {
+        cleanup.accept(ErrorCode.CL_INVALID_OPERATION.value);
+      }
+      throw e;
+    }
+    if (cleanup != null) {
+      command.watchQuietly(Dispatch.QUEUED);
+      command.flush();
+    }
+    return command;
+  }
+
+  private Command enqueueAfter(
+      String name, Command[] waits, @Nullable IntConsumer cleanup, Enqueue call) {
+    for (Command wait : waits) {
+      // A command may wait for another queue's only once that queue has been flushed.
+      if (wait.queue != this) {
+        wait.flush();
+      }
+    }
+    OpenClException failed = null;
+    List<Command> held = new ArrayList<>(waits.length);
+    tracker.waitLists.lock();
+    try {
+      for (Command wait : waits) {
+        boolean open = wait.tryAcquire();
+        if (open) {
+          held.add(wait);
+        }
+        // Not refresh(): that would run callbacks under the lock.
+        int status = open && !wait.isSettled() ? Native.eventStatus(wait.raw) : Command.COMPLETE;
+        if (status < 0 || wait.hasFailed()) {
+          failed = wait.hasFailed() ? wait.failure() : OpenClException.of(wait.name, status);
+          break;
+        }
+      }
+      if (failed == null) {
+        long[] events = new long[held.size()];
+        Arrays.setAll(events, i -> held.get(i).raw);
+        Command command = track(name, call.call(raw, events), cleanup);
+        if (driver.synchronous) {
+          held.forEach(this::noteGates);
+        }
+        return command;
+      }
+    } finally {
+      tracker.waitLists.unlock();
+      held.forEach(Handle::release);
+    }
+
+    return Command.behindFailure(tracker, name, failed, cleanup);
+  }
+
+  private Command track(String name, long event, @Nullable IntConsumer cleanup) {
+    return tracker.add(new Command(tracker, name, event, this, false, cleanup));
+  }
+
+  private void noteGates(Command wait) {
+    if (wait.queue == null) {
+      gates.add(wait);
+    } else if (wait.queue != this) {
+      gates.addAll(wait.queue.gates);
+    }
+    // A release flushes too, so a stalled queue stays open.
+    if (isGated() && tracker.stalled.add(this)) {
+      acquireAgain();
+    }
+  }
+
+  private boolean isGated() {
+    gates.removeIf(gate -> gate.isSettled() || Native.eventStatus(gate.raw) <= Command.COMPLETE);
+    return !gates.isEmpty();
+  }
+
+  /** Does nothing once the queue is closed, since freeing it flushes it. */
+  void flush() {
+    if (driver.synchronous && Callbacks.isInline()) {
+      // The callback is inside a flush already.
+      tracker.callbacks.queue(this::flush);
+    } else if (tryAcquire()) {
+      driver.enter();
+      try {
+        if (!driver.synchronous || !isGated()) {
+          driver.quietly(Cl.clFlush, raw, 0);
+        }
+      } finally {
+        driver.leave();
+        release();
+      }
+    }
+  }
+
+  /** Catches up on the flushes that were skipped while the queue was stalled. */
+  void resume() {
+    driver.enter();
+    try {
+      if (!isGated() && tracker.stalled.remove(this)) {
+        flush();
+        release();
+      }
+    } finally {
+      driver.leave();
+    }
+  }
+}

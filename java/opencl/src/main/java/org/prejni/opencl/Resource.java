@@ -1,0 +1,54 @@
+package org.prejni.opencl;
+
+import java.lang.ref.Cleaner;
+
+/**
+ * Something that belongs to a {@link Context}. It is released once: by {@link #close}, with its
+ * context, or after it has been collected. Later use throws {@link IllegalStateException}. Commands
+ * that are already enqueued are not affected.
+ */
+public abstract class Resource implements AutoCloseable {
+  static final Cleaner CLEANER = Cleaner.create();
+
+  final Context context;
+  final Handle handle;
+  private final Cleaner.Cleanable cleanable;
+
+  /** Takes over a reference. The caller holds the context open. */
+  Resource(Context context, String kind, long raw, Cl release) {
+    this(context, context.scope.adopt(kind, raw, release));
+  }
+
+  @SuppressWarnings("this-escape") // The cleaner only watches it.
+  Resource(Context context, Handle handle) {
+    this.context = context;
+    this.handle = handle;
+    this.cleanable = CLEANER.register(this, handle::close);
+  }
+
+  public Context context() {
+    return context;
+  }
+
+  /** Returns the raw {@code cl_*} handle, valid until this is closed. Retain it to keep it. */
+  public long handle() {
+    return handle.checked();
+  }
+
+  /** For a {@code cl_mem}. */
+  final void onMemoryDestroyed(Dispatch dispatch, Runnable callback) {
+    context.callbacks.onDestroy(
+        dispatch,
+        callback,
+        token ->
+            context.driver.call(
+                Cl.clSetMemObjectDestructorCallback, this, Trampoline.OBJECT.address, token));
+  }
+
+  @Override
+  public void close() {
+    // Not left to the cleaner alone: a second closer must not return before the first has begun.
+    handle.close();
+    cleanable.clean();
+  }
+}

@@ -1,0 +1,61 @@
+package org.prejni.opencl;
+
+import org.jspecify.annotations.Nullable;
+
+/** OpenCL C's scalar types as Java sees them: without signedness. */
+enum Scalar {
+  CHAR("char", 1, "Byte or Boolean"),
+  SHORT("short", 2, "Short or Character"),
+  INT("int", 4, "Integer"),
+  LONG("long", 8, "Long"),
+  FLOAT("float", 4, "Float"),
+  DOUBLE("double", 8, "Double");
+
+  final String spelling;
+  final int size;
+  final String boxes;
+
+  Scalar(String spelling, int size, String boxes) {
+    this.spelling = spelling;
+    this.size = size;
+    this.boxes = boxes;
+  }
+
+  /** Returns the type of a box, or null for any other object. */
+  static @Nullable Scalar ofBox(@Nullable Object box) {
+    if (box instanceof Integer) {
+      return INT;
+    } else if (box instanceof Float) {
+      return FLOAT;
+    } else if (box instanceof Long) {
+      return LONG;
+    } else if (box instanceof Double) {
+      return DOUBLE;
+    } else if (box instanceof Short || box instanceof Character) {
+      return SHORT;
+    }
+    return box instanceof Byte || box instanceof Boolean ? CHAR : null;
+  }
+
+  static long bitsOf(Object box) {
+    if (box instanceof Float value) {
+      return Float.floatToRawIntBits(value);
+    } else if (box instanceof Double value) {
+      return Double.doubleToRawLongBits(value);
+    } else if (box instanceof Character value) {
+      return value;
+    } else if (box instanceof Boolean value) {
+      return value ? 1 : 0;
+    }
+    return ((Number) box).longValue();
+  }
+
+  static Scalar ofArray(Object array) {
+    return switch (Host.elementSize(array)) {
+      case 1 -> CHAR;
+      case 2 -> SHORT;
+      case 4 -> array instanceof float[] ? FLOAT : INT;
+      default -> array instanceof double[] ? DOUBLE : LONG;
+    };
+  }
+}

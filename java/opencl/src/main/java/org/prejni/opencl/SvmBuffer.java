@@ -1,0 +1,17 @@
+package org.prejni.opencl;
+
+/**
+ * Coarse-grained shared virtual memory. {@link #handle} is its address, the same for the host and
+ * for kernels. It is freed once it is closed and the commands that were given it have ended; a
+ * kernel that reaches it only through a stored pointer does not count.
+ */
+public final class SvmBuffer extends LinearMemory {
+  SvmBuffer(Context context, long raw, long size) {
+    super(context, adopt(context.scope, raw), size);
+  }
+
+  private static Handle adopt(Scope scope, long raw) {
+    return scope.adopt(
+        "SVM buffer", raw, pointer -> scope.driver.quietly(Cl.clSVMFree, scope.raw, pointer));
+  }
+}

@@ -1,0 +1,192 @@
+package org.prejni.opencl;
+
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A context's commands that have not ended. Sweeping them as more arrive keeps memory flat when
+ * nobody closes events, with no help from the collector. Polling them stands in for callbacks that
+ * a driver loses.
+ */
+final class Tracker {
+  private static final int FEWEST_TO_SWEEP = 64;
+  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
+  /** The poller rests this many times as long as it worked. */
+  private static final int REST_FACTOR = 20;
+
+  private static final ScheduledThreadPoolExecutor POLLER = newPoller();
+
+  final Driver driver;
+  final Callbacks callbacks;
+
+  /** Keeps a user event from failing between the check of a wait list and the enqueue. */
+  final ReentrantLock waitLists = new ReentrantLock();
+
+  /** Queues of a synchronous driver whose flush waits for a user event. */
+  final Set<QueueHandle> stalled = ConcurrentHashMap.newKeySet();
+
+  private final AtomicBoolean polling = new AtomicBoolean();
+
+  // Written under this object's lock.
+  private @Nullable Command newest;
+  private volatile int size;
+  private volatile int sweepAt = FEWEST_TO_SWEEP;
+
+  Tracker(Driver driver, Callbacks callbacks) {
+    this.driver = driver;
+    this.callbacks = callbacks;
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate")
+  synchronized Command add(Command command) {
+    command.previous = newest;
+    if (newest != null) {
+      newest.next = command;
+    }
+    newest = command;
+    size++;
+    return command;
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate")
+  synchronized void remove(Command command) {
+    if (command.previous != null) {
+      command.previous.next = command.next;
+    }
+    if (command.next != null) {
+      command.next.previous = command.previous;
+    } else {
+      newest = command.previous;
+    }
+    command.previous = null;
+    command.next = null;
+    size--;
+  }
+
+  boolean isEmpty() {
+    return size == 0;
+  }
+
+  /** Returns the commands, oldest first. */
+  synchronized Command[] snapshot() {
+    Command[] all = new Command[size];
+    int i = all.length;
+    for (Command command = newest; command != null; command = command.previous) {
+      all[--i] = command;
+    }
+    return all;
+  }
+
+  /** Sweeps whenever the list has doubled, so each command pays for two queries at most. */
+  void sweepIfDue() {
+    if (size >= sweepAt) {
+      sweepAt = Integer.MAX_VALUE;
+      try {
+        for (Command command : snapshot()) {
+          if (!command.isWatched()) {
+            command.refresh();
+          }
+        }
+      } finally {
+        sweepAt = Math.max(FEWEST_TO_SWEEP, 2 * size);
+      }
+    }
+  }
+
+  /** Polls for as long as any command is watched. */
+  void poll() {
+    pollAfter(POLL_NANOS);
+  }
+
+  int setStatus(Command userEvent, int result) {
+    if (result == Command.COMPLETE) {
+      return driver.words(Cl.clSetUserEventStatus, userEvent.raw, result, 0, 0);
+    }
+    driver.enter();
+    waitLists.lock();
+    try {
+      return driver.words(Cl.clSetUserEventStatus, userEvent.raw, result, 0, 0);
+    } finally {
+      waitLists.unlock();
+      driver.leave();
+    }
+  }
+
+  void resumeStalled() {
+    if (driver.synchronous) {
+      stalled.forEach(QueueHandle::resume);
+    }
+  }
+
+  /** Fails the user events, which nobody may set any more, and starts everything else. */
+  void beginClosing() {
+    for (Command command : snapshot()) {
+      if (command.isUser) {
+        command.signal(ErrorCode.CL_INVALID_CONTEXT.value);
+      }
+    }
+    for (Command command : snapshot()) {
+      command.flush();
+    }
+  }
+
+  void refreshAll() {
+    for (Command command : snapshot()) {
+      command.refresh();
+    }
+  }
+
+  void abandonAll() {
+    refreshAll();
+    for (Command command : snapshot()) {
+      command.abandon();
+    }
+  }
+
+  private void pollAfter(long nanos) {
+    if (!polling.get() && polling.compareAndSet(false, true)) {
+      var unused = POLLER.schedule(this::pollOnce, nanos, TimeUnit.NANOSECONDS);
+    }
+  }
+
+  private void pollOnce() {
+    // First, so that a command that is watched from now on schedules the next round itself.
+    polling.set(false);
+    long start = System.nanoTime();
+    Command[] all = snapshot();
+    boolean again = false;
+    try {
+      for (Command command : all) {
+        if (command.isWatched()) {
+          again = true;
+          command.refresh();
+        }
+      }
+    } finally {
+      if (again) {
+        long rest = REST_FACTOR * (System.nanoTime() - start);
+        pollAfter(Math.max(POLL_NANOS, Math.min(rest, TimeUnit.SECONDS.toNanos(1))));
+      }
+    }
+  }
+
+  private static ScheduledThreadPoolExecutor newPoller() {
+    ScheduledThreadPoolExecutor poller =
+        new ScheduledThreadPoolExecutor(
+            1,
+            task -> {
+              Thread thread = new Thread(null, task, "prejni-opencl-poller", 0, false);
+              thread.setDaemon(true);
+              return thread;
+            });
+    poller.setKeepAliveTime(1, TimeUnit.MINUTES);
+    poller.allowCoreThreadTimeOut(true);
+    return poller;
+  }
+}

@@ -1,0 +1,162 @@
+package org.prejni.opencl;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Non-blocking transfers between checked ranges. A driver only ever sees memory that cannot move,
+ * and that memory lives until the command ends. The caller is a user of the queue.
+ */
+final class Transfers {
+  private interface Call {
+    @Nullable Object[] arguments(long memory, long host);
+  }
+
+  private Transfers() {}
+
+  static Command linear(
+      QueueHandle queue,
+      Command[] waits,
+      LinearMemory memory,
+      long offset,
+      Host host,
+      boolean reading) {
+    if (memory instanceof SvmBuffer) {
+      return enqueue(
+          queue,
+          waits,
+          Cl.clEnqueueSVMMemcpy,
+          memory,
+          host,
+          reading,
+          (svm, data) ->
+              new Object[] {
+                0, reading ? data : svm + offset, reading ? svm + offset : data, host.size
+              });
+    }
+    return enqueue(
+        queue,
+        waits,
+        reading ? Cl.clEnqueueReadBuffer : Cl.clEnqueueWriteBuffer,
+        memory,
+        host,
+        reading,
+        (buffer, data) -> new Object[] {buffer, 0, offset, host.size, data});
+  }
+
+  static Command box(
+      QueueHandle queue, Command[] waits, BufferRegion box, Host host, boolean reading) {
+    Region region = box.region();
+    return enqueue(
+        queue,
+        waits,
+        reading ? Cl.clEnqueueReadBufferRect : Cl.clEnqueueWriteBufferRect,
+        box.buffer(),
+        host,
+        reading,
+        (buffer, data) ->
+            new Object[] {
+              buffer,
+              0,
+              region.origin(),
+              new long[3],
+              region.sides(),
+              box.rowPitch(),
+              box.slicePitch(),
+              0,
+              0,
+              data
+            });
+  }
+
+  static Command pixels(
+      QueueHandle queue, Command[] waits, Image image, Region region, Host host, boolean reading) {
+    return enqueue(
+        queue,
+        waits,
+        reading ? Cl.clEnqueueReadImage : Cl.clEnqueueWriteImage,
+        image,
+        host,
+        reading,
+        (pixels, data) -> new Object[] {pixels, 0, region.origin(), region.sides(), 0, 0, data});
+  }
+
+  /**
+   * Reads whole buffers into arrays after a command. Every array is filled when the last read,
+   * which is returned, is settled; separate copies could still be under way on other threads.
+   */
+  static Command readAll(QueueHandle queue, Command first, Map<Host, DeviceBuffer> buffers) {
+    Map<Host, Handle> staging = new LinkedHashMap<>();
+    IntConsumer finish =
+        status ->
+            staging.forEach(
+                (host, memory) -> {
+                  if (status == Command.COMPLETE) {
+                    host.copy(memory.raw, true);
+                  }
+                  memory.close();
+                });
+    Command last = first;
+    try {
+      buffers
+          .keySet()
+          .forEach(
+              host ->
+                  staging.put(host, Handle.of("memory", Native.allocate(host.size), Native::free)));
+      int left = buffers.size();
+      for (Map.Entry<Host, DeviceBuffer> entry : buffers.entrySet()) {
+        Handle memory = Objects.requireNonNull(staging.get(entry.getKey()));
+        long data = memory.acquire();
+        IntConsumer release = status -> memory.release();
+        IntConsumer cleanup = --left == 0 ? release.andThen(finish) : release;
+        last =
+            queue.enqueue(
+                Cl.clEnqueueReadBuffer,
+                new Command[] {last},
+                cleanup,
+                entry.getValue(),
+                0,
+                0,
+                entry.getKey().size,
+                data);
+      }
+    } catch (RuntimeException | Error e) {
+      staging.values().forEach(Handle::close);
+      throw e;
+    }
+    return last;
+  }
+
+  private static Command enqueue(
+      QueueHandle queue,
+      Command[] waits,
+      Cl function,
+      Resource memory,
+      Host host,
+      boolean reading,
+      Call call) {
+    Holds holds = new Holds();
+    long raw;
+    long data;
+    try {
+      raw = holds.add(memory);
+      data = host.stage(holds, !reading);
+    } catch (RuntimeException | Error e) {
+      holds.close();
+      throw e;
+    }
+    IntConsumer cleanup =
+        status -> {
+          try (holds) {
+            // Naming the host here also keeps a direct buffer alive.
+            if (reading && status == Command.COMPLETE && !host.isDirect()) {
+              host.copy(data, true);
+            }
+          }
+        };
+    return queue.enqueue(function, waits, cleanup, call.arguments(raw, data));
+  }
+}

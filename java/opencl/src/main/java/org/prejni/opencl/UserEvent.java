@@ -1,0 +1,38 @@
+package org.prejni.opencl;
+
+import java.lang.ref.Reference;
+
+/** An event that the program ends, for commands to wait on. */
+public final class UserEvent extends Event {
+  UserEvent(Context context, Command command) {
+    super(context, command);
+  }
+
+  /** Lets the commands that wait for it run. */
+  public void complete() {
+    set(Command.COMPLETE);
+  }
+
+  /** Fails it, and with it the commands that wait for it. */
+  public void fail(int negativeStatus) {
+    if (negativeStatus >= 0) {
+      throw new IllegalArgumentException("a failure's status is negative, not " + negativeStatus);
+    }
+    set(negativeStatus);
+  }
+
+  /** Also fails the event if it has not been set, since nobody could set it later. */
+  @Override
+  public void close() {
+    super.close();
+    command.signal(ErrorCode.CL_INVALID_EVENT.value);
+  }
+
+  private void set(int status) {
+    if (!open().signal(status)) {
+      throw new IllegalStateException(
+          "the user event has already been set, or its context is closed");
+    }
+    Reference.reachabilityFence(this);
+  }
+}

@@ -1,0 +1,49 @@
+/* What the files of the binding's native half share. The logic is in Java: see Native.java. */
+#ifndef PJ_OPENCL_BINDING_H
+#define PJ_OPENCL_BINDING_H
+
+#include <prejni/prejni.h>
+
+/* Defines a static method of org.prejni.opencl.Native. */
+#define PJ_NATIVE(type, name, ...)                                                                 \
+    JNIEXPORT type JNICALL Java_org_prejni_opencl_Native_##name(                                   \
+        __attribute__((unused)) JNIEnv *env, __attribute__((unused)) jclass native, __VA_ARGS__)
+
+#define PJ_POINTER(word) ((void *)(intptr_t)(word))
+#define PJ_WORD(pointer) ((jlong)(intptr_t)(pointer))
+
+enum {
+    PJ_AXES = 3
+};
+
+typedef struct {
+    prejni_class native;
+    prejni_class out_of_memory;
+    prejni_object_constant dispatcher;
+    prejni_int_field dimensions;
+    prejni_long_field global[PJ_AXES];
+    prejni_long_field local[PJ_AXES];
+    prejni_long_field offset[PJ_AXES];
+    prejni_int_field argument_count;
+    prejni_int_field word_count;
+    prejni_int_field rejected;
+} pj_handles;
+
+/* Both are set while the library loads, and stay for the life of the process. */
+extern pj_handles pj_ids;
+extern prejni_dispatcher *pj_dispatcher;
+
+/* Room for a copy of a Java array: on the stack while it is small. */
+typedef struct {
+    jlong *words;
+    jlong small[128];
+} pj_scratch;
+
+/* Copies the first `count` words. False, with an exception pending, if there is no room. */
+bool pj_scratch_fill(JNIEnv *env, pj_scratch *scratch, jlongArray array, jsize count);
+void pj_scratch_free(pj_scratch *scratch);
+
+/* Finds the functions that a launch calls. */
+void pj_launch_init(void *loader);
+
+#endif

@@ -1,0 +1,79 @@
+/* Loading: the table of handles, the dispatcher, and the ICD loader. */
+#include "binding.h"
+#include "signals.h"
+
+#include <dlfcn.h>
+
+#define PACKAGE "org/prejni/opencl/"
+#define AXES(name)                                                                                 \
+    PREJNI_FIELD(&pj_ids.name[0], PACKAGE "Range", #name "X"),                                     \
+        PREJNI_FIELD(&pj_ids.name[1], PACKAGE "Range", #name "Y"),                                 \
+        PREJNI_FIELD(&pj_ids.name[2], PACKAGE "Range", #name "Z")
+
+pj_handles pj_ids;
+prejni_dispatcher *pj_dispatcher;
+
+/* The jar's reachability-metadata.json lists the same members. */
+static const prejni_member members[] = {
+    PREJNI_CLASS(&pj_ids.native, PACKAGE "Native"),
+    PREJNI_CLASS(&pj_ids.out_of_memory, "java/lang/OutOfMemoryError"),
+    PREJNI_OBJECT_FIELD(&pj_ids.dispatcher, PACKAGE "Native", "DISPATCHER",
+                        "Lorg/prejni/dispatch/Dispatcher;"),
+    PREJNI_FIELD(&pj_ids.dimensions, PACKAGE "Range", "dimensions"),
+    AXES(global),
+    AXES(local),
+    AXES(offset),
+    PREJNI_FIELD(&pj_ids.argument_count, PACKAGE "Arguments", "count"),
+    PREJNI_FIELD(&pj_ids.word_count, PACKAGE "Arguments", "wordCount"),
+    PREJNI_FIELD(&pj_ids.rejected, PACKAGE "Arguments", "rejected"),
+};
+
+static prejni_table *table;
+static void *loader;
+
+JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
+    (void)reserved;
+    JNIEnv *env = NULL;
+    if ((*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_1_8) != JNI_OK ||
+        prejni_bind(vm, members, sizeof members / sizeof *members, &table) != PREJNI_OK) {
+        return JNI_ERR;
+    }
+    jobject dispatcher = prejni_get_object_constant(env, pj_ids.dispatcher);
+    if (prejni_dispatcher_open(env, dispatcher, &pj_dispatcher) != PREJNI_OK) {
+        prejni_unbind(table);
+        return JNI_ERR;
+    }
+    /*
+     * Drivers keep pointers into this library and cannot be made to forget them, so it must never
+     * be unloaded. This reference keeps its class loader alive.
+     */
+    if ((*env)->NewGlobalRef(env, prejni_class_of(env, pj_ids.native)) == NULL) {
+        prejni_dispatcher_close(pj_dispatcher);
+        prejni_unbind(table);
+        return JNI_ERR;
+    }
+    pj_signals_init(vm);
+    loader = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
+    if (loader != NULL) {
+        pj_launch_init(loader);
+    }
+    return JNI_VERSION_1_8;
+}
+
+PJ_NATIVE(jlong, function, jstring name) {
+    const char *text = loader == NULL ? NULL : (*env)->GetStringUTFChars(env, name, NULL);
+    if (text == NULL) {
+        return 0;
+    }
+    void *function = dlsym(loader, text);
+    (*env)->ReleaseStringUTFChars(env, name, text);
+    return PJ_WORD(function);
+}
+
+PJ_NATIVE(void, guardSignals, jboolean begin) {
+    if (begin) {
+        pj_signals_begin();
+    } else {
+        pj_signals_end();
+    }
+}

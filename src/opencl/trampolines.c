@@ -1,0 +1,64 @@
+/* The functions that drivers call, on any thread. Each turns its arguments into three words. */
+#include "binding.h"
+
+#include <CL/cl.h>
+#include <string.h>
+
+/* In place of the private data's size: this is printf output. Mirrors ContextMessages.PRINTED. */
+enum {
+    PRINTED = -1
+};
+
+static void forward(void *token, jlong first, jlong second, jlong third) {
+    /* Where Java cannot be reached, its poller finds out later, or the JVM is exiting. */
+    (void)prejni_dispatch(pj_dispatcher, token, first, second, third, NULL);
+}
+
+/* For destructors and builds. */
+static void CL_CALLBACK on_object(void *object, void *token) {
+    forward(token, PJ_WORD(object), 0, 0);
+}
+
+/* Drivers pass a wrong status after a failure, so Java asks the event instead. */
+static void CL_CALLBACK on_event(cl_event event, cl_int status, void *token) {
+    (void)event;
+    (void)status;
+    forward(token, 0, 0, 0);
+}
+
+static void CL_CALLBACK on_error(const char *text, const void *data, size_t size, void *token) {
+    forward(token, PJ_WORD(text), PJ_WORD(data), size > INT32_MAX ? INT32_MAX : (jlong)size);
+}
+
+static void CL_CALLBACK on_arm_printf(const char *text, size_t size, size_t complete, void *token) {
+    (void)complete;
+    forward(token, PJ_WORD(text), (jlong)size, PRINTED);
+}
+
+static void CL_CALLBACK on_printf(cl_context context, cl_uint size, char *text, void *token) {
+    (void)context;
+    forward(token, PJ_WORD(text), size, PRINTED);
+}
+
+/* The driver's copy of the arguments: a token, then a pointer for each buffer. */
+static void CL_CALLBACK on_native_kernel(void *arguments) {
+    void *token;
+    memcpy(&token, arguments, sizeof token);
+    forward(token, PJ_WORD((char *)arguments + sizeof token), 0, 0);
+}
+
+static void CL_CALLBACK on_svm_free(cl_command_queue queue, cl_uint count, void *pointers[],
+                                    void *token) {
+    (void)queue;
+    (void)count;
+    (void)pointers;
+    forward(token, 0, 0, 0);
+}
+
+/* In the order of Trampoline.java's constants. */
+PJ_NATIVE(jlong, trampoline, jint index) {
+    const jlong all[] = {PJ_WORD(on_object),     PJ_WORD(on_event),  PJ_WORD(on_error),
+                         PJ_WORD(on_arm_printf), PJ_WORD(on_printf), PJ_WORD(on_native_kernel),
+                         PJ_WORD(on_svm_free)};
+    return all[index];
+}
