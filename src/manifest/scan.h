@@ -1,0 +1,27 @@
+/*
+ * Finds and reads the manifests under META-INF/native-image/, at any depth, in jars and folders.
+ * It follows a jar's Class-Path and looks into the jars inside a Spring Boot jar. A place that does
+ * not exist is passed over in silence, as the JVM does; nothing here fails.
+ */
+#ifndef PJ_MANIFEST_SCAN_H
+#define PJ_MANIFEST_SCAN_H
+
+#include "manifest/manifest.h"
+
+/* Either function may be NULL. The strings are borrowed for the call. */
+typedef struct {
+    /* A manifest was read: "dir/META-INF/...", "a.jar!/META-INF/..." or "a.jar!/b.jar!/...". */
+    void (*found)(void *context, const char *name);
+    /* One line without its end. What a damaged manifest listed before its fault is kept. */
+    void (*warning)(void *context, const char *message);
+    void *context;
+} pj_scan_sink;
+
+/*
+ * Adds to `manifest`, without settling it. Either path may be NULL; an empty class path is the
+ * working folder. A jar that is named twice is read once.
+ */
+void pj_manifest_scan(pj_manifest *manifest, const char *class_path, const char *module_path,
+                      const pj_scan_sink *sink);
+
+#endif
