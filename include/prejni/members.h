@@ -80,11 +80,17 @@ enum {
     PREJNI_CASE_(group, prejni_static_##name##_field,                                              \
                  PREJNI_KIND_STATIC_FIELD + (int)PREJNI_TYPE_##TYPE)                               \
     PREJNI_CASE_(group, prejni_##name##_constant, PREJNI_KIND_CONSTANT + (int)PREJNI_TYPE_##TYPE)
-#define PREJNI_PRIMITIVE_CASES_(name, type, Name, TYPE, member)                                    \
-    PREJNI_FIELD_CASES_(primitive, name, TYPE)
 
+/* Spelt out, so that a table may itself be made with PREJNI_PRIMITIVES. */
 #define PREJNI_GROUP_primitive_                                                                    \
-    PREJNI_PRIMITIVES(PREJNI_PRIMITIVE_CASES_)                                                     \
+    PREJNI_FIELD_CASES_(primitive, boolean, BOOLEAN)                                               \
+    PREJNI_FIELD_CASES_(primitive, byte, BYTE)                                                     \
+    PREJNI_FIELD_CASES_(primitive, char, CHAR)                                                     \
+    PREJNI_FIELD_CASES_(primitive, short, SHORT)                                                   \
+    PREJNI_FIELD_CASES_(primitive, int, INT)                                                       \
+    PREJNI_FIELD_CASES_(primitive, long, LONG)                                                     \
+    PREJNI_FIELD_CASES_(primitive, float, FLOAT)                                                   \
+    PREJNI_FIELD_CASES_(primitive, double, DOUBLE)                                                 \
     PREJNI_CASE_(primitive, prejni_peer, PREJNI_KIND_PEER + (int)PREJNI_TYPE_LONG)
 #define PREJNI_GROUP_object_ PREJNI_FIELD_CASES_(object, object, OBJECT)
 #define PREJNI_GROUP_method_                                                                       \

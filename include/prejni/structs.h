@@ -31,9 +31,15 @@ typedef struct {
     }
 
 #define PREJNI_SAME_(a, b) ((uint32_t)sizeof(char[(a) == (b) ? (int)(a) : -1]))
-#define PREJNI_VALUE_CASE_(name, type, Name, TYPE, member)                                         \
-    PREJNI_CASE_(value, type, PREJNI_TYPE_##TYPE)
-#define PREJNI_GROUP_value_ PREJNI_PRIMITIVES(PREJNI_VALUE_CASE_)
+#define PREJNI_GROUP_value_                                                                        \
+    PREJNI_CASE_(value, jboolean, PREJNI_TYPE_BOOLEAN)                                             \
+    PREJNI_CASE_(value, jbyte, PREJNI_TYPE_BYTE)                                                   \
+    PREJNI_CASE_(value, jchar, PREJNI_TYPE_CHAR)                                                   \
+    PREJNI_CASE_(value, jshort, PREJNI_TYPE_SHORT)                                                 \
+    PREJNI_CASE_(value, jint, PREJNI_TYPE_INT)                                                     \
+    PREJNI_CASE_(value, jlong, PREJNI_TYPE_LONG)                                                   \
+    PREJNI_CASE_(value, jfloat, PREJNI_TYPE_FLOAT)                                                 \
+    PREJNI_CASE_(value, jdouble, PREJNI_TYPE_DOUBLE)
 
 #ifdef __cplusplus
 extern "C++" {

@@ -1,0 +1,15 @@
+add_library(core_test MODULE accessors.c arguments.c callbacks.c dispatching.c tables.c)
+target_link_libraries(core_test PRIVATE prejni::prejni Threads::Threads)
+
+add_library(core_bad_table MODULE bad_table.c)
+target_link_libraries(core_bad_table PRIVATE prejni::static)
+
+add_library(ticker MODULE ${PROJECT_SOURCE_DIR}/examples/ticker/ticker.c)
+target_link_libraries(ticker PRIVATE prejni::static Threads::Threads)
+
+prejni_unit_test(ring_test SOURCES ring_test.c ${PROJECT_SOURCE_DIR}/src/core/ring.c
+                 LIBRARIES prejni_support Threads::Threads)
+
+# Puts the file in the compilation database; HeadersTest compiles its mistakes.
+add_library(type_checks OBJECT type_checks.c)
+target_link_libraries(type_checks PRIVATE prejni::prejni)

@@ -1,0 +1,116 @@
+package org.prejni.tests.core;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertLinesMatch;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import java.lang.ref.WeakReference;
+import java.net.URL;
+import java.net.URLClassLoader;
+
+/** Drives tables.c and bad_table.c. */
+final class Tables {
+  private static final String PACKAGE = "org.prejni.tests.core.";
+  private static boolean lateHasBegun;
+
+  private Tables() {}
+
+  static final class Broken {
+    static final int VALUE = Integer.parseInt("broken");
+  }
+
+  /** Uses its own table from its initialiser, before the constant has its value. */
+  static final class Late {
+    static {
+      lateHasBegun = true;
+      assertEquals(0, readLate());
+    }
+
+    static final int VALUE = Integer.parseInt("42");
+  }
+
+  /** A loader with its own copy of the tests' classes. */
+  static ClassLoader newLoader() {
+    URL classes = Tables.class.getProtectionDomain().getCodeSource().getLocation();
+    return new URLClassLoader(new URL[] {classes}, null);
+  }
+
+  static void check() {
+    checkMismatches();
+    checkBadArguments();
+    checkLargeTable(Sample.filled());
+    checkShading(Sample.filled());
+
+    WeakReference<ClassLoader> loader = bindInNewLoader();
+    assertEquals(44, Base.fromBase, "the other loader's class has its own field");
+    for (int i = 0; i < 20 && !loader.refersTo(null); i++) {
+      System.gc();
+    }
+    assertNull(loader.get(), "a table kept its loader alive");
+    checkUnloaded();
+  }
+
+  /** Works once in a JVM. */
+  static void checkFirstUse() {
+    declareLate();
+    assertFalse(lateHasBegun);
+    assertEquals(42, readLate());
+    assertEquals(42, readLate());
+  }
+
+  private static WeakReference<ClassLoader> bindInNewLoader() {
+    ClassLoader loader = newLoader();
+    bindWeakly(loader);
+    return new WeakReference<>(loader);
+  }
+
+  private static void checkMismatches() {
+    Error error = assertThrows(UnsatisfiedLinkError.class, Tables::bindMismatches);
+    assertLinesMatch(
+        """
+        prejni cannot bind a table; 11 mismatches:
+          Sample has no field "adress" (long); it has "address" (long)
+          Sample has no field "shared" (int); it has "shared" (long)
+          Sample has no field "address" (static long); it has "address" (long)
+          Sample: "J" is not a descriptor that the slot of "j" can take
+          Sample can change its field "staticInt"; bind it as a static field, not as a constant
+          Sample has no method "greet" (int (java.lang.String)); it has "greet" (int ())
+          Sample: "(V" is not a descriptor that the slot of "fail" can take
+          Sample has no constructor "<init>" (void (long)); it has "<init>" (void (int))
+          Absent was not found (java.lang.NoClassDefFoundError: org/prejni/tests/core/Absent)
+          Tables\\$Broken cannot be used \\(.*[iI]nitialize.*\\)
+          java.lang.Integer is written with dots; JNI takes slashes, and $ for a nested class
+        """
+            .lines(),
+        error.getMessage().replace(PACKAGE, "").lines());
+    assertNotNull(error.getCause());
+
+    error = assertThrows(UnsatisfiedLinkError.class, () -> System.loadLibrary("core_bad_table"));
+    assertEquals(
+        """
+        prejni cannot bind a table; 2 mismatches:
+          Sample has no field "adress" (long); it has "address" (long)
+          Sample has no field "address" (static long); it has "address" (long)\
+        """,
+        error.getMessage().replace(PACKAGE, ""));
+  }
+
+  private static native void bindMismatches();
+
+  private static native void checkBadArguments();
+
+  private static native void checkLargeTable(Sample sample);
+
+  private static native void checkShading(Sample sample);
+
+  private static native void declareLate();
+
+  private static native int readLate();
+
+  private static native void bindWeakly(ClassLoader loader);
+
+  private static native void checkUnloaded();
+}
