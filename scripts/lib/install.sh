@@ -14,6 +14,10 @@ has_library() {
     pkg-config --exists "$1" 2>/dev/null
 }
 
+has_jar() {
+    [[ -f /usr/share/java/$1.jar ]]
+}
+
 has_opencl_driver() {
     [[ -n ${OCL_ICD_VENDORS:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null
 }
@@ -38,20 +42,24 @@ build_needs=(
     'ocl-icd-opencl-dev has_library OpenCL'
 )
 demo_needs=("${build_needs[@]}" 'pocl-opencl-icd has_opencl_driver')
+test_build_needs=("${build_needs[@]}" 'g++ has_program c++' 'libcmocka-dev has_library cmocka')
 bench_needs=(
-    "${build_needs[@]}"
+    "${test_build_needs[@]}"
     'pocl-opencl-icd has_pocl'
-    'g++ has_program c++'
-    'libcmocka-dev has_library cmocka'
+    'libz3-java has_jar com.microsoft.z3'
+    'jblas has_jar jblas'
+    'libhdf5-java has_jar jarhdf5'
+    'libslf4j-java has_jar slf4j-nop'
+    'libxerial-sqlite-jdbc-java has_jar sqlite-jdbc'
 )
 lint_needs=(
-    "${bench_needs[@]}"
+    "${test_build_needs[@]}"
     'git has_program git'
     'clang-format has_program clang-format'
     'clang-tidy has_program clang-tidy'
     'shellcheck has_program shellcheck'
 )
-test_needs=("${lint_needs[@]}" 'oclgrind has_program oclgrind')
+test_needs=("${lint_needs[@]}" "${bench_needs[@]}" 'oclgrind has_program oclgrind')
 
 # Usage: require demo|bench|lint|test
 require() {
@@ -59,7 +67,7 @@ require() {
     local need package probe argument missing=()
     for need in "${needs[@]}"; do
         read -r package probe argument <<<"$need"
-        "$probe" "$argument" || missing+=("$package")
+        "$probe" "$argument" || [[ " ${missing[*]} " == *" $package "* ]] || missing+=("$package")
     done
     if ((${#missing[@]} == 0)); then
         return

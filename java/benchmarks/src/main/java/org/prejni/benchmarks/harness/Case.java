@@ -19,7 +19,7 @@ record Case(Class<?> owner, String method) {
     var silent = OutputFormatFactory.createFormatInstance(System.err, VerboseMode.SILENT);
     for (BenchmarkListEntry entry : BenchmarkList.defaultList().getAll(silent, List.of())) {
       Case found = of(entry);
-      if (filter.matcher(found.name()).find()) {
+      if (filter.matcher(found.name()).find() && found.runsOnThisJdk()) {
         found.comparisons().forEach(compare -> cases.add(found.baseline(compare)));
         cases.add(found);
       }
@@ -46,6 +46,11 @@ record Case(Class<?> owner, String method) {
 
   Case baseline(Compare compare) {
     return new Case(owner, compare.with());
+  }
+
+  private boolean runsOnThisJdk() {
+    Since since = reflect().getAnnotation(Since.class);
+    return since == null || since.value() <= Runtime.version().feature();
   }
 
   private Method reflect() {

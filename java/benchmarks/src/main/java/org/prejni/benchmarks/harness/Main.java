@@ -107,7 +107,10 @@ public final class Main {
     options.add("-XX:+UseG1GC");
     options.add("--enable-native-access=ALL-UNNAMED");
     options.add("-XX:ErrorFile=" + BUILD.resolve("hs_err_pid%p.log"));
-    options.add("-Djava.library.path=" + OUTPUT.resolve("lib") + ":" + BUILD.resolve("lib"));
+    options.add("-Dprejni.build=" + BUILD);
+    String system = System.getProperty("java.library.path");
+    options.add(
+        "-Djava.library.path=" + OUTPUT.resolve("lib") + ":" + BUILD.resolve("lib") + ":" + system);
     if (benchmark.usesAgent()) {
       options.add("-agentpath:" + BUILD.resolve("lib/libprejni-agent.so"));
     }
