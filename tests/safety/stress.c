@@ -2,6 +2,7 @@
 #include "safety.h"
 
 #include <prejni/prejni.h>
+#include <stdatomic.h>
 
 #define CELL PACKAGE "Stress$Cell"
 #define STATICS PACKAGE "Stress$Statics"
@@ -33,6 +34,8 @@ static const prejni_mapping pair_fields[] = {
     PREJNI_MAP(&ids.real, struct pair, real),
 };
 
+static atomic_uint recalls;
+
 JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, UNUSED void *reserved) {
     static prejni_table *table;
     return prejni_bind(vm, members, COUNT(members), &table) == PREJNI_OK ? JNI_VERSION_1_8
@@ -55,9 +58,16 @@ NATIVE(jboolean, Stress_passesGate)(UNUSED JNIEnv *env, UNUSED jclass owner, job
     return JNI_TRUE;
 }
 
-NATIVE(void, Stress_count)
-(JNIEnv *env, UNUSED jclass owner, jobject cell, jint writer, jlong total, jint steps) {
-    for (jint step = 0; step < steps; step++) {
+NATIVE(void, Stress_recallWriters)(UNUSED JNIEnv *env, UNUSED jclass owner) {
+    recalls++;
+}
+
+/* Goes on until it is recalled: back in Java, a thread would sit out the pause at a safepoint. */
+NATIVE(jint, Stress_count)
+(JNIEnv *env, UNUSED jclass owner, jobject cell, jint writer, jlong total) {
+    unsigned recalls_before = recalls;
+    jint step = 0;
+    for (; recalls == recalls_before && step < INT32_MAX; step++) {
         REQUIRE(prejni_get_long(env, cell, ids.count) == step);
         prejni_set_long(env, cell, ids.count, step + 1);
 
@@ -70,4 +80,5 @@ NATIVE(void, Stress_count)
         pair = (struct pair){step + 1, step + 1};
         REQUIRE(prejni_write_fields(env, cell, pair_fields, COUNT(pair_fields), &pair));
     }
+    return step;
 }

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
+import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -20,8 +21,7 @@ import javax.management.ObjectName;
  * on. The arguments are a folder for heap dumps, and {@code exit} or {@code return}.
  */
 final class Stress {
-  private static final int ROUNDS = 5;
-  private static final int STEPS = 20_000;
+  private static final int ROUNDS = 3;
   private static final int PATTERN = 0x5a5a5a5a;
 
   /** The Epsilon collector frees nothing, so it gets no garbage. */
@@ -29,7 +29,14 @@ final class Stress {
       ManagementFactory.getGarbageCollectorMXBeans().stream()
           .noneMatch(collector -> collector.getName().contains("Epsilon"));
 
+  private static final List<Writer> WRITERS = IntStream.range(0, 4).mapToObj(Writer::new).toList();
+
   static volatile int[] garbage;
+
+  /** Something that moves objects. */
+  private interface Upheaval {
+    void run() throws Exception;
+  }
 
   static final class Cell {
     long count;
@@ -65,24 +72,17 @@ final class Stress {
       while (true) {
         // A new object each time, because young ones move the most.
         Cell cell = new Cell();
-        count(cell, index, total, STEPS);
-        assertEquals(STEPS, cell.count);
-        assertEquals(STEPS, cell.low);
-        assertEquals(STEPS, cell.real);
-        long sum = total + STEPS;
+        int steps = count(cell, index, total);
+        assertEquals(steps, cell.count);
+        assertEquals(steps, cell.low);
+        assertEquals(steps, cell.real);
+        long sum = total + steps;
         assertEquals(sum, Statics.total(index));
         if (passesGate(cell)) {
           passedGate = true;
         }
         total = sum;
         Thread.yield();
-      }
-    }
-
-    void awaitProgress() throws InterruptedException {
-      long before = total;
-      while (total == before) {
-        Thread.sleep(1);
       }
     }
   }
@@ -92,14 +92,13 @@ final class Stress {
   public static void main(String[] arguments) throws Exception {
     Threads.failTogether();
     MBeanServer server = ManagementFactory.getPlatformMBeanServer();
-    var diagnostics = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
     Path dump = Path.of(arguments[0], "heap.hprof");
     histogram(server);
 
     // The ballast settles below the Class that holds the statics. Each piece that is dropped makes
     // the next full collection slide that Class down.
     List<int[]> ballast = new ArrayList<>();
-    for (int i = 0; i < 4 * ROUNDS; i++) {
+    for (int i = 0; i < 5 * ROUNDS; i++) {
       ballast.add(patterned(16_384));
     }
     System.gc();
@@ -107,32 +106,23 @@ final class Stress {
     String refusal = whyNotDirect();
     System.out.println(refusal == null ? "path: direct" : "path: JNI, because " + refusal);
 
-    List<Writer> writers = IntStream.range(0, 4).mapToObj(Writer::new).toList();
-    Threads.startDaemon(writers.get(0));
-    Threads.startDaemon(writers.get(1));
-    Threads.startVirtual(writers.get(2));
-    Threads.startVirtual(writers.get(3));
-    for (Writer writer : writers) {
-      writer.awaitProgress();
-    }
+    Threads.startDaemon(WRITERS.get(0));
+    Threads.startDaemon(WRITERS.get(1));
+    Threads.startVirtual(WRITERS.get(2));
+    Threads.startVirtual(WRITERS.get(3));
 
+    List<Upheaval> upheavals =
+        List.of(Stress::collectYoung, System::gc, () -> histogram(server), () -> dumpHeap(dump));
     for (int round = 0; round < ROUNDS; round++) {
-      if (COLLECTS) {
-        collectYoung();
+      for (Upheaval upheaval : upheavals) {
+        checkPattern(ballast.remove(0));
+        awaitNewCells();
+        upheaval.run();
       }
-      checkPattern(ballast.remove(0));
-      System.gc();
-      checkPattern(ballast.remove(0));
-      histogram(server);
-      checkPattern(ballast.remove(0));
-      diagnostics.dumpHeap(dump.toString(), true);
-      Files.delete(dump);
     }
+    awaitNewCells();
 
-    for (Writer writer : writers) {
-      writer.awaitProgress();
-      assertEquals(refusal == null, writer.passedGate);
-    }
+    WRITERS.forEach(writer -> assertEquals(refusal == null, writer.passedGate));
     ballast.forEach(Stress::checkPattern);
     if (COLLECTS) {
       Threads.startDaemon(Stress::litterForGood);
@@ -142,9 +132,24 @@ final class Stress {
     }
   }
 
+  /** Has every writer check its work in Java and start on a new object. */
+  private static void awaitNewCells() throws InterruptedException {
+    long[] before = WRITERS.stream().mapToLong(writer -> writer.total).toArray();
+    while (WRITERS.stream().anyMatch(writer -> writer.total == before[writer.index])) {
+      recallWriters();
+      Thread.sleep(1);
+    }
+  }
+
+  private static void dumpHeap(Path file) throws IOException {
+    ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+        .dumpHeap(file.toString(), true);
+    Files.delete(file);
+  }
+
   private static void collectYoung() {
     long target = collections() + 3;
-    while (collections() < target) {
+    while (COLLECTS && collections() < target) {
       litter();
     }
   }
@@ -157,7 +162,8 @@ final class Stress {
 
   private static void litterForGood() {
     while (true) {
-      litter();
+      recallWriters();
+      collectYoung();
     }
   }
 
@@ -197,5 +203,7 @@ final class Stress {
 
   private static native boolean passesGate(Cell cell);
 
-  private static native void count(Cell cell, int writer, long total, int steps);
+  private static native int count(Cell cell, int writer, long total);
+
+  private static native void recallWriters();
 }
