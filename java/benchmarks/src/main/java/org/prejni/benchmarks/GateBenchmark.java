@@ -4,6 +4,7 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -13,10 +14,11 @@ import org.prejni.benchmarks.harness.Compare;
 import org.prejni.benchmarks.harness.WithoutAgent;
 
 /**
- * A full collection of a small heap while threads write fields without a pause. What it takes
+ * A young collection of a small heap while threads write fields without a pause. What it takes
  * beyond the same without the agent is the gate's cost.
  */
 @State(Scope.Thread)
+@Fork(jvmArgsAppend = {"-Xms32m", "-Xmx32m", "-Xmn2m"})
 public class GateBenchmark {
   private static final int BATCH = 10_000;
 
@@ -47,6 +49,7 @@ public class GateBenchmark {
   @Param({"1", "3"})
   public int writers;
 
+  public byte[] garbage;
   private final List<Writer> threads = new ArrayList<>();
 
   @Setup
@@ -76,10 +79,12 @@ public class GateBenchmark {
     collectOnce();
   }
 
-  private static void collectOnce() {
+  /** Allocates until a collection has taken place. */
+  private void collectOnce() {
     WeakReference<Object> witness = new WeakReference<>(new Object());
-    System.gc();
-    Work.check(1, witness.refersTo(null) ? 1 : 0);
+    while (!witness.refersTo(null)) {
+      garbage = new byte[64 * 1024];
+    }
   }
 
   private static native void increment(Writer writer, int count);

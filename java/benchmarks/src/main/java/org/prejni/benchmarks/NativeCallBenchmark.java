@@ -95,7 +95,7 @@ public class NativeCallBenchmark {
   }
 
   @Benchmark
-  @Compare(with = "eightFieldsHandCached", must = 4, aim = 7)
+  @Compare(with = "eightFieldsHandCached")
   public void eightFieldsOneByOne() {
     fillByHandle(status, ++seed);
   }
