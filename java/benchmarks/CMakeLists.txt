@@ -8,3 +8,10 @@ endforeach()
 
 # Lets the benchmark count what prejni allocates.
 target_link_options(bench_callbacks PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+
+if(PREJNI_OPENCL)
+  find_package(OpenCL REQUIRED)
+  add_library(bench_events MODULE src/main/c/events.c)
+  target_compile_definitions(bench_events PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  target_link_libraries(bench_events PRIVATE prejni::static OpenCL::OpenCL)
+endif()
