@@ -2,15 +2,18 @@
 #include "unit.h"
 
 #include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 enum {
     PRODUCERS = 4,
-    EACH = 300000,
+    EACH = 3000000,
     BATCH = 100
 };
 
 static pj_ring *ring;
+static _Atomic int64_t next[PRODUCERS];
 
 static void a_full_ring_keeps_everything_in_order(void **state) {
     (void)state;
@@ -38,7 +41,12 @@ static void a_full_ring_keeps_everything_in_order(void **state) {
 static void *produce(void *producer) {
     for (int64_t i = 0; i < EACH; i++) {
         pj_ring_put(ring, &(pj_record){(intptr_t)producer, {i, ~i, -i}});
-        if (i % 5000 == 0) {
+        /* Spilling takes a lock, which would hide races: the first rounds stay within the ring. */
+        while (i % 1000 == 0 && i < EACH - 100000 &&
+               i - next[(intptr_t)producer - 1] > PJ_RING_RECORDS / PRODUCERS - 1000) {
+            sched_yield();
+        }
+        if (i % 100000 == 0) {
             /* Lets the consumer fall asleep. */
             usleep(500);
         }
@@ -53,7 +61,6 @@ static void racing_producers_lose_and_tear_nothing(void **state) {
     for (intptr_t i = 0; i < PRODUCERS; i++) {
         assert_int_equal(pthread_create(&threads[i], NULL, produce, (void *)(i + 1)), 0);
     }
-    int64_t next[PRODUCERS] = {0};
     for (size_t left = (size_t)PRODUCERS * EACH; left != 0;) {
         pj_record records[BATCH];
         size_t count = pj_ring_take(ring, records, BATCH);
@@ -72,6 +79,8 @@ static void racing_producers_lose_and_tear_nothing(void **state) {
 }
 
 int main(void) {
+    /* A lost record or wake-up leaves the consumer waiting. */
+    alarm(120);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_full_ring_keeps_everything_in_order),
         cmocka_unit_test(racing_producers_lose_and_tear_nothing),
