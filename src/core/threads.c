@@ -17,12 +17,17 @@ typedef struct {
     bool detach_on_leave;
 } thread;
 
+enum {
+    /* Each takes an entry in the C library's list of exit handlers. */
+    MOST_EXIT_WATCHES = 256
+};
+
 static _Thread_local thread current;
 
 static _Atomic(JavaVM *) the_vm;
 static _Atomic(pj_exit_state *) exit_state;
 static atomic_uint next_counter;
-static atomic_flag watching_process_exit = ATOMIC_FLAG_INIT;
+static atomic_uint exit_watches;
 static atomic_bool process_is_exiting;
 
 prejni_status prejni_threads_init(JNIEnv *env) {
@@ -97,8 +102,10 @@ static JNIEnv *attach(JavaVM *vm, thread *self) {
     }
     self->detach_on_leave = self->has_ended || !self->is_foreign;
     /* All the warning there is of Runtime.halt without the agent. It is registered this late so
-     * that it runs before the handler of the driver that made the thread. */
-    if (!atomic_flag_test_and_set(&watching_process_exit)) {
+     * that it runs before the handler of the driver that made the thread; and more than once,
+     * since the first thread, such as a dispatcher's, may be older than the driver. */
+    if (atomic_load(&exit_watches) < MOST_EXIT_WATCHES) {
+        atomic_fetch_add(&exit_watches, 1);
         atexit(on_process_exit);
     }
     return env;
