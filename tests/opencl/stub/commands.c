@@ -1,0 +1,162 @@
+/*
+ * In-order queues and events. The kernel "print" prints its program's source, a line at a time;
+ * "fail" ends with CL_OUT_OF_RESOURCES; any other does nothing.
+ */
+#include "stub.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void end_event(stub_object *event, cl_int status) {
+    stub_lock();
+    event->status = status;
+    stub_notice *notice = event->notices;
+    event->notices = NULL;
+    stub_unlock();
+    for (stub_notice *next; notice != NULL; notice = next) {
+        next = notice->next;
+        notice->status = status < 0 ? status : notice->status;
+        stub_deliver(notice);
+        free(notice);
+    }
+}
+
+static cl_int run_kernel(const stub_object *kernel) {
+    const stub_object *program = kernel->parent;
+    if (strcmp(kernel->bytes, "print") == 0) {
+        for (const char *line = program->bytes; *line != '\0';) {
+            size_t size = strcspn(line, "\n");
+            size += line[size] == '\n';
+            stub_print(program->parent, line, size);
+            line += size;
+        }
+    }
+    return strcmp(kernel->bytes, "fail") == 0 ? CL_OUT_OF_RESOURCES : CL_COMPLETE;
+}
+
+static void run_command(stub_job *job) {
+    cl_int status = CL_COMPLETE;
+    for (cl_uint i = 0; i < job->wait_count; i++) {
+        if (job->waits[i]->status < 0) {
+            status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        }
+    }
+    if (status == CL_COMPLETE && job->to != NULL) {
+        memcpy(job->to, job->from, job->size);
+    } else if (status == CL_COMPLETE) {
+        status = run_kernel(job->used);
+    }
+    end_event(job->subject, status);
+}
+
+static cl_int enqueue(cl_command_queue handle, stub_job job, cl_uint wait_count,
+                      const cl_event *waits, cl_event *event) {
+    stub_require(wait_count <= STUB_MOST_WAITS, "the wait list is too long");
+    stub_object *queue = stub_alive(handle);
+    for (; job.wait_count < wait_count; job.wait_count++) {
+        job.waits[job.wait_count] = stub_alive(waits[job.wait_count]);
+    }
+    job.run = run_command;
+    job.subject = stub_new(queue->parent, NULL);
+    job.subject->status = CL_QUEUED;
+    *event = (cl_event)stub_retain(job.subject);
+    stub_lock();
+    job.after = queue->last;
+    queue->last = job.subject;
+    stub_unlock();
+    stub_submit(&job);
+    return CL_SUCCESS;
+}
+
+static cl_int CL_API_CALL launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                 const size_t *offset, const size_t *global, const size_t *local,
+                                 cl_uint wait_count, const cl_event *waits, cl_event *event) {
+    return enqueue(queue, (stub_job){.used = stub_retain(kernel)}, wait_count, waits, event);
+}
+
+static cl_int CL_API_CALL read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                      size_t offset, size_t size, void *host, cl_uint wait_count,
+                                      const cl_event *waits, cl_event *event) {
+    stub_require(!blocking, "it has no blocking transfers");
+    stub_object *source = stub_retain(buffer);
+    stub_job job = {.used = source, .to = host, .from = source->bytes + offset, .size = size};
+    return enqueue(queue, job, wait_count, waits, event);
+}
+
+static cl_command_queue CL_API_CALL create_queue(cl_context context, cl_device_id device,
+                                                 cl_command_queue_properties properties,
+                                                 cl_int *error) {
+    return stub_new(context, error);
+}
+
+static cl_command_queue CL_API_CALL create_queue_2(cl_context context, cl_device_id device,
+                                                   const cl_queue_properties *properties,
+                                                   cl_int *error) {
+    return stub_new(context, error);
+}
+
+static cl_int CL_API_CALL flush(cl_command_queue queue) {
+    stub_alive(queue);
+    return CL_SUCCESS;
+}
+
+static cl_event CL_API_CALL create_user_event(cl_context context, cl_int *error) {
+    stub_object *event = stub_new(context, error);
+    event->status = CL_SUBMITTED;
+    return (cl_event)event;
+}
+
+static cl_int CL_API_CALL set_user_event(cl_event event, cl_int status) {
+    if (stub_alive(event)->status <= CL_COMPLETE) {
+        return CL_INVALID_OPERATION;
+    }
+    end_event(stub_alive(event), status);
+    return CL_SUCCESS;
+}
+
+static cl_int CL_API_CALL event_info(cl_event event, cl_event_info name, size_t room, void *out,
+                                     size_t *size_out) {
+    cl_int status = stub_alive(event)->status;
+    return name == CL_EVENT_COMMAND_EXECUTION_STATUS
+               ? stub_answer(&status, sizeof status, room, out, size_out)
+               : CL_INVALID_VALUE;
+}
+
+static cl_int CL_API_CALL set_event_callback(cl_event handle, cl_int stage,
+                                             stub_event_callback *callback, void *user_data) {
+    stub_object *event = stub_alive(handle);
+    stub_notice notice = {
+        .on_event = callback, .object = event, .status = stage, .user_data = user_data};
+    if (stub_delivering == EARLY || stub_delivering == REFUSED) {
+        stub_call(&notice);
+        return stub_delivering == REFUSED ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+    }
+    stub_lock();
+    cl_int status = event->status;
+    if (status > stage) {
+        notice.next = event->notices;
+        event->notices = stub_copy(&notice, sizeof notice);
+    }
+    stub_unlock();
+    if (status <= stage) {
+        notice.status = status < 0 ? status : stage;
+        stub_deliver(&notice);
+    }
+    return CL_SUCCESS;
+}
+
+void stub_offer_commands(cl_icd_dispatch *table) {
+    table->clCreateCommandQueue = create_queue;
+    table->clReleaseCommandQueue = (cl_api_clReleaseCommandQueue)stub_release;
+    table->clFlush = flush;
+    table->clEnqueueNDRangeKernel = launch;
+    table->clEnqueueReadBuffer = read_buffer;
+    table->clCreateUserEvent = create_user_event;
+    table->clSetUserEventStatus = set_user_event;
+    table->clReleaseEvent = (cl_api_clReleaseEvent)stub_release;
+    table->clGetEventInfo = event_info;
+    table->clSetEventCallback = set_event_callback;
+    if (stub_version >= 20) {
+        table->clCreateCommandQueueWithProperties = create_queue_2;
+    }
+}
