@@ -13,7 +13,10 @@ check_sources() {
     build_native -DPREJNI_TESTS=ON -DPREJNI_WERROR=ON
 
     say "Running clang-tidy"
-    project_files '*.c' '*.cpp' | xargs -0 -n 4 -P "$(nproc)" clang-tidy -p "$build" --quiet 2>&1 |
+    # Each inline accessor doubles a function's paths; the analyser's own limit takes minutes.
+    local budget=(--extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=50000})
+    project_files '*.c' '*.cpp' |
+        xargs -0 -n 4 -P "$(nproc)" clang-tidy -p "$build" --quiet "${budget[@]}" 2>&1 |
         sed '/^[0-9]* warnings\? generated\.$/d'
 }
 

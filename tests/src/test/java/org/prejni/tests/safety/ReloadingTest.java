@@ -31,7 +31,8 @@ class ReloadingTest {
   }
 
   private static void reload(Jdk jdk, boolean agent, String... libraries) {
-    Jvm jvm = agent ? Jvm.on(jdk).agent() : Jvm.on(jdk);
+    // Serial collects fastest, but direct access needs G1 on older JDKs.
+    Jvm jvm = agent ? Jvm.on(jdk).agent() : Jvm.on(jdk).options("-XX:+UseSerialGC");
     reload(jvm, 1000, agent && StressTest.Collector.G1.isDirectOn(jdk), libraries);
   }
 
