@@ -2,3 +2,7 @@
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 include("${CMAKE_CURRENT_LIST_DIR}/prejni-targets.cmake")
+
+# prejni::command and prejni_generate_table, unless prejni was built with PREJNI_AGENT=OFF.
+include("${CMAKE_CURRENT_LIST_DIR}/prejni-command.cmake" OPTIONAL)
+include("${CMAKE_CURRENT_LIST_DIR}/prejni-generate.cmake" OPTIONAL)

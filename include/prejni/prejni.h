@@ -4,6 +4,7 @@
 
 #include <prejni/arguments.h>
 #include <prejni/callbacks.h>
+#include <prejni/check.h>
 #include <prejni/classes.h>
 #include <prejni/constants.h>
 #include <prejni/dispatch.h>

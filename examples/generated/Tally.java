@@ -1,0 +1,25 @@
+package com.example;
+
+/** Adds numbers up in C, which calls back when the total passes a limit. */
+public final class Tally {
+  static {
+    System.loadLibrary("tally");
+  }
+
+  private static final long LIMIT = 100;
+
+  private long total;
+
+  private native void add(int amount);
+
+  private void onOverflow(long reached) {
+    System.out.println("passed " + LIMIT + " at " + reached);
+  }
+
+  public static void main(String[] arguments) {
+    Tally tally = new Tally();
+    tally.add(60);
+    tally.add(70);
+    System.out.println("total " + tally.total);
+  }
+}

@@ -1,0 +1,176 @@
+#include "cli/findings.h"
+
+#include "declared.h"
+#include "manifest/names.h"
+
+#include <json-c/json.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const KIND_NAMES[] = {
+    [PJ_MISSING_CLASS] = "missing-class",       [PJ_UNLOADABLE_CLASS] = "unloadable-class",
+    [PJ_MISSING_FIELD] = "missing-field",       [PJ_MISSING_METHOD] = "missing-method",
+    [PJ_BAD_TABLE_ROW] = "bad-table-row",       [PJ_UNREADABLE_MANIFEST] = "unreadable-manifest",
+    [PJ_NOTHING_TO_CHECK] = "nothing-to-check",
+};
+
+/* A lasting copy of `string` as `add` spells it. */
+static const char *spelled(void (*add)(pj_text *, const char *), const char *string) {
+    if (string == NULL) {
+        return NULL;
+    }
+    pj_text text = {0};
+    add(&text, string);
+    const char *copy = pj_copy(pj_string(&text));
+    pj_text_free(&text);
+    return copy;
+}
+
+static pj_problem *add_problem(pj_findings *findings, pj_problem_kind kind, const char *source,
+                               const char *class_name) {
+    findings->problems = pj_grow(findings->problems, findings->count, sizeof *findings->problems);
+    pj_problem *problem = &findings->problems[findings->count++];
+    *problem = (pj_problem){.kind = kind,
+                            .source = spelled(pj_text_add_printable, source),
+                            .class_name = spelled(pj_text_add_dotted, class_name),
+                            .is_error = !findings->is_lenient};
+    findings->errors += problem->is_error;
+    return problem;
+}
+
+void pj_note_source(pj_findings *findings, const char *source) {
+    pj_strings_add(&findings->sources, spelled(pj_text_add_printable, source));
+}
+
+void pj_note_problem(pj_findings *findings, pj_problem_kind kind, const char *source,
+                     const char *class_name, const char *message) {
+    add_problem(findings, kind, source, class_name)->message = pj_copy(message);
+}
+
+/* The commonest slip is a nested class's name as Java source writes it. */
+static const char *nested_spelling(const pj_loader *loader, const char *class_name) {
+    enum {
+        DEEPEST_NESTING = 3
+    };
+    char *name = pj_copy(class_name);
+    const char *found = NULL;
+    for (int i = 0; found == NULL && i < DEEPEST_NESTING && strchr(name, '/') != NULL; i++) {
+        *strrchr(name, '/') = '$';
+        jclass klass;
+        if (pj_load_class(loader, name, &klass, NULL) == PJ_CLASS_PREPARED) {
+            found = spelled(pj_text_add_dotted, name);
+            (*loader->jvm.env)->DeleteLocalRef(loader->jvm.env, klass);
+        }
+    }
+    free(name);
+    return found;
+}
+
+void pj_note_class(pj_findings *findings, const pj_loader *loader, const char *source,
+                   const char *class_name, pj_class_state state, const char *cause) {
+    pj_problem *problem =
+        add_problem(findings, state == PJ_CLASS_ABSENT ? PJ_MISSING_CLASS : PJ_UNLOADABLE_CLASS,
+                    source, class_name);
+    pj_text message = {0};
+    if (state == PJ_CLASS_ABSENT) {
+        pj_text_format(&message, "class %s is not on the class path", problem->class_name);
+        problem->candidate = nested_spelling(loader, class_name);
+    } else {
+        pj_text_format(&message, "class %s cannot be loaded: %s", problem->class_name, cause);
+    }
+    if (problem->candidate != NULL) {
+        pj_text_format(&message, "; %s is", problem->candidate);
+    }
+    problem->message = pj_string(&message);
+}
+
+void pj_note_member(pj_findings *findings, const char *source, const char *class_name,
+                    bool is_method, const char *wanted, const pj_member *nearest) {
+    pj_problem *problem =
+        add_problem(findings, is_method ? PJ_MISSING_METHOD : PJ_MISSING_FIELD, source, class_name);
+    problem->member = pj_copy(wanted);
+    pj_text message = {0};
+    pj_text_format(&message, "%s has no %s \"%s\"", problem->class_name,
+                   is_method ? "method" : "field", wanted);
+    if (nearest != NULL) {
+        pj_text candidate = {0};
+        pj_text_add(&candidate, pj_member_is_static(nearest) ? "static " : "");
+        pj_text_add_declaration(&candidate, nearest->name, nearest->descriptor);
+        problem->candidate = pj_string(&candidate);
+        pj_text_format(&message, "; it has \"%s\"", problem->candidate);
+    }
+    problem->message = pj_string(&message);
+}
+
+static const char *severity(const pj_problem *problem) {
+    return problem->is_error ? "error" : "warning";
+}
+
+void pj_text_add_problems(pj_text *text, const pj_findings *findings) {
+    for (size_t i = 0; i < findings->count; i++) {
+        const pj_problem *problem = &findings->problems[i];
+        if (problem->source != NULL) {
+            pj_text_format(text, "%s: ", problem->source);
+        }
+        pj_text_format(text, "%s: %s\n", severity(problem), problem->message);
+    }
+}
+
+static void add_count(pj_text *text, size_t count, const char *noun, const char *plural_ending,
+                      const char *after) {
+    pj_text_format(text, "%zu %s%s%s", count, noun, count == 1 ? "" : plural_ending, after);
+}
+
+void pj_text_add_summary(pj_text *text, const pj_findings *findings) {
+    pj_text_add(text, "Found ");
+    add_count(text, findings->classes, "class", "es", " and ");
+    add_count(text, findings->members, "member", "s", "; ");
+    if (findings->skipped > 0) {
+        add_count(text, findings->skipped, "class", "es", " skipped by a condition; ");
+    }
+    add_count(text, findings->errors, "error", "s", ", ");
+    add_count(text, findings->count - findings->errors, "warning", "s", "\n");
+}
+
+/* Gives `value` to an object, or with no key to an array, and returns it. */
+static json_object *put(json_object *parent, const char *key, json_object *value) {
+    pj_need_memory(parent != NULL && value != NULL &&
+                   (key == NULL ? json_object_array_add(parent, value)
+                                : json_object_object_add(parent, key, value)) == 0);
+    return value;
+}
+
+static void put_string(json_object *parent, const char *key, const char *string) {
+    if (string != NULL) {
+        put(parent, key, json_object_new_string(string));
+    }
+}
+
+void pj_text_add_findings_json(pj_text *text, const pj_findings *findings) {
+    json_object *root = json_object_new_object();
+    put(root, "ok", json_object_new_boolean(findings->errors == 0));
+    put(root, "classes", json_object_new_int64((int64_t)findings->classes));
+    put(root, "members", json_object_new_int64((int64_t)findings->members));
+    put(root, "skipped", json_object_new_int64((int64_t)findings->skipped));
+    json_object *sources = put(root, "sources", json_object_new_array());
+    for (size_t i = 0; i < findings->sources.count; i++) {
+        put_string(sources, NULL, findings->sources.items[i]);
+    }
+    json_object *problems = put(root, "problems", json_object_new_array());
+    for (size_t i = 0; i < findings->count; i++) {
+        const pj_problem *problem = &findings->problems[i];
+        json_object *object = put(problems, NULL, json_object_new_object());
+        put_string(object, "severity", severity(problem));
+        put_string(object, "kind", KIND_NAMES[problem->kind]);
+        put_string(object, "source", problem->source);
+        put_string(object, "class", problem->class_name);
+        put_string(object, "member", problem->member);
+        put_string(object, "candidate", problem->candidate);
+        put_string(object, "message", problem->message);
+    }
+    const char *json = json_object_to_json_string_ext(
+        root, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE);
+    pj_need_memory(json != NULL);
+    pj_text_format(text, "%s\n", json);
+    json_object_put(root);
+}

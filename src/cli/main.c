@@ -1,0 +1,127 @@
+/* prejni check, generate and merge. */
+#include "cli/formats.h"
+#include "cli/options.h"
+#include "cli/tables.h"
+#include "manifest/disk.h"
+#include "manifest/reader.h"
+#include "manifest/scan.h"
+#include "manifest/write.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static void read_named(pj_manifest *manifest, const pj_strings *paths) {
+    pj_text error = {0};
+    for (size_t i = 0; i < paths->count; i++) {
+        if (!pj_manifest_read_path(manifest, paths->items[i], &error)) {
+            pj_fail("%s", pj_string(&error));
+        }
+    }
+    pj_manifest_settle(manifest);
+}
+
+static void on_unreadable(void *findings, const char *message) {
+    pj_note_problem(findings, PJ_UNREADABLE_MANIFEST, NULL, NULL, message);
+}
+
+static int check(const pj_command_line *line, pj_manifest *manifest, pj_text *output) {
+    static pj_findings findings;
+    read_named(manifest, &line->manifests);
+    if (line->manifests.count == 0) {
+        /* Other people's jars list classes of other platforms and versions. */
+        findings.is_lenient = !line->strict;
+        pj_manifest_scan(manifest, line->class_path, NULL,
+                         &(pj_scan_sink){.warning = on_unreadable, .context = &findings});
+        pj_manifest_settle(manifest);
+    }
+    bool is_unreadable = findings.errors > 0;
+    for (const pj_source *source = manifest->sources; source != NULL; source = source->next) {
+        pj_note_source(&findings, source->path);
+    }
+    if (manifest->sources == NULL && line->tables.count == 0 && findings.count == 0) {
+        pj_note_problem(&findings, PJ_NOTHING_TO_CHECK, NULL, NULL,
+                        "the class path has no manifest under META-INF/native-image; name one");
+    }
+
+    pj_loader loader = pj_loader_open(line->java_home, line->class_path);
+    pj_resolved resolved = pj_inspect(&loader, manifest, &findings);
+    pj_resolved_free(&resolved);
+    findings.is_lenient = false;
+    for (size_t i = 0; i < line->tables.count; i++) {
+        pj_check_tables(&loader, line->tables.items[i], &findings);
+    }
+
+    if (line->json) {
+        pj_text_add_findings_json(output, &findings);
+    } else {
+        pj_text_add_problems(output, &findings);
+        pj_text_add_summary(output, &findings);
+    }
+    return is_unreadable ? PJ_EXIT_TROUBLE : findings.errors > 0 ? PJ_EXIT_MISSING : PJ_EXIT_FINE;
+}
+
+static int generate(const pj_command_line *line, pj_manifest *manifest, pj_text *output) {
+    static pj_findings findings;
+    read_named(manifest, &line->manifests);
+    pj_loader loader = pj_loader_open(line->java_home, line->class_path);
+    pj_resolved resolved = pj_inspect(&loader, manifest, &findings);
+    if (findings.errors > 0) {
+        pj_text problems = {0};
+        pj_text_add_problems(&problems, &findings);
+        fputs(pj_string(&problems), stderr);
+        pj_text_free(&problems);
+    } else if (line->keep_rules) {
+        pj_text_add_keep_rules(output, &resolved);
+    } else {
+        pj_text_add_c_table(output, &resolved, line->name == NULL ? "ids" : line->name);
+    }
+    pj_resolved_free(&resolved);
+    return findings.errors > 0 ? PJ_EXIT_MISSING : PJ_EXIT_FINE;
+}
+
+static int run(const pj_command_line *line, pj_manifest *manifest, pj_text *output) {
+    switch (line->command) {
+    case PJ_CHECK:
+        return check(line, manifest, output);
+    case PJ_GENERATE:
+        return generate(line, manifest, output);
+    case PJ_MERGE:
+        read_named(manifest, &line->manifests);
+        pj_need_memory(pj_manifest_write(manifest, output));
+        break;
+    case PJ_HELP:
+        pj_text_add(output, pj_usage);
+        break;
+    case PJ_VERSION:
+        pj_text_add(output, "prejni " PREJNI_VERSION "\n");
+        break;
+    }
+    return PJ_EXIT_FINE;
+}
+
+static bool copy_output(void *output, pj_text *content, pj_text *error) {
+    (void)error;
+    pj_text_add(content, pj_string(output));
+    return true;
+}
+
+int main(int count, char **arguments) {
+    pj_command_line line;
+    pj_parse_command_line(&line, count, arguments);
+    pj_manifest manifest = {0};
+    pj_text output = {0};
+    pj_text error = {0};
+    int status = run(&line, &manifest, &output);
+    if (line.output == NULL) {
+        if (fputs(pj_string(&output), stdout) == EOF || fflush(stdout) == EOF) {
+            pj_fail("standard output cannot be written: %s", strerror(errno));
+        }
+    } else if (status == PJ_EXIT_FINE &&
+               !pj_file_replace(line.output, copy_output, &output, &error)) {
+        pj_fail("%s", pj_string(&error));
+    }
+    /* Returning would run libjvm's destructors under its running threads. */
+    _exit(status);
+}

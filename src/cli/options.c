@@ -1,0 +1,184 @@
+#include "cli/options.h"
+
+#include "cli/argfile.h"
+#include "cli/c_names.h"
+
+#include <string.h>
+
+const char pj_usage[] =
+    "Usage: prejni check --class-path CP [--table LIBRARY] [--strict] [--json] [MANIFEST...]\n"
+    "       prejni generate --class-path CP [--format FORMAT] [--name NAME] MANIFEST... [-o FILE]\n"
+    "       prejni merge MANIFEST... [-o FILE]\n"
+    "\n"
+    "  check     Finds every listed class and member, without running the classes' code.\n"
+    "            With no MANIFEST, it checks those under META-INF/native-image in CP.\n"
+    "  generate  Writes a typed C table, or a shrinker's keep rules.\n"
+    "  merge     Writes the JNI entries of all as one sorted reachability-metadata.json.\n"
+    "\n"
+    "A MANIFEST is a jni-config.json, a reachability-metadata.json, or a folder of them.\n"
+    "\n"
+    "  -cp, --class-path CP  jars, fat jars, folders and DIR/*, separated by ':'; repeatable\n"
+    "  --java-home DIR       the JDK to use; else JAVA_HOME, else the java on the PATH\n"
+    "  --table LIBRARY       also check a library's PREJNI_CHECKABLE tables; repeatable\n"
+    "  --strict              a miss in a manifest found in CP is an error, not a warning\n"
+    "  --json                print the result as JSON\n"
+    "  --format FORMAT       c (the default) or proguard\n"
+    "  --name NAME           the C table's name (the default is ids)\n"
+    "  -o, --output FILE     write there, not to standard output\n"
+    "  @FILE                 read more arguments from a file, as java does\n"
+    "  -h, --help            print this\n"
+    "  --version             print the version\n"
+    "\n"
+    "Exit status: 0 fine, 1 something is missing, 2 bad usage or unreadable input.\n";
+
+#define SEE_HELP "; see prejni --help"
+
+typedef enum {
+    CLASS_PATH,
+    JAVA_HOME,
+    TABLE,
+    STRICT,
+    JSON,
+    FORMAT,
+    NAME,
+    OUTPUT,
+    OPTION_COUNT
+} option;
+
+static const struct {
+    const char *name;
+    const char *alias;
+    bool has_value;
+    unsigned commands;
+} OPTIONS[] = {
+    [CLASS_PATH] = {"--class-path", "-cp", true, PJ_CHECK | PJ_GENERATE},
+    [JAVA_HOME] = {"--java-home", "", true, PJ_CHECK | PJ_GENERATE},
+    [TABLE] = {"--table", "", true, PJ_CHECK},
+    [STRICT] = {"--strict", "", false, PJ_CHECK},
+    [JSON] = {"--json", "", false, PJ_CHECK},
+    [FORMAT] = {"--format", "", true, PJ_GENERATE},
+    [NAME] = {"--name", "", true, PJ_GENERATE},
+    [OUTPUT] = {"--output", "-o", true, PJ_GENERATE | PJ_MERGE},
+};
+
+static const struct {
+    const char *name;
+    pj_command command;
+} COMMANDS[] = {{"check", PJ_CHECK}, {"generate", PJ_GENERATE}, {"merge", PJ_MERGE},
+                {"--help", PJ_HELP}, {"-h", PJ_HELP},           {"--version", PJ_VERSION}};
+
+static pj_command command_named(const char *name) {
+    for (size_t i = 0; i < sizeof COMMANDS / sizeof *COMMANDS; i++) {
+        if (strcmp(name, COMMANDS[i].name) == 0) {
+            return COMMANDS[i].command;
+        }
+    }
+    return 0;
+}
+
+static bool starts_with_word(const char *argument, size_t length, const char *word) {
+    return strlen(word) == length && strncmp(argument, word, length) == 0;
+}
+
+static option option_named(const char *argument, size_t length) {
+    for (option i = 0; i < OPTION_COUNT; i++) {
+        if (starts_with_word(argument, length, OPTIONS[i].name) ||
+            starts_with_word(argument, length, OPTIONS[i].alias)) {
+            return i;
+        }
+    }
+    pj_fail("there is no option %s" SEE_HELP, argument);
+}
+
+/* Reads the option at `index`, and returns the index of the last argument that it took. */
+static size_t read_option(pj_strings *values, const pj_strings *words, size_t index) {
+    const char *argument = words->items[index];
+    size_t length = strcspn(argument, "=");
+    option which = option_named(argument, length);
+    const char *name = OPTIONS[which].name;
+    if ((OPTIONS[which].commands & command_named(words->items[0])) == 0) {
+        pj_fail("%s does not take %s" SEE_HELP, words->items[0], name);
+    }
+    const char *value = argument[length] == '=' ? argument + length + 1 : NULL;
+    if (!OPTIONS[which].has_value && value != NULL) {
+        pj_fail("%s takes no value", name);
+    }
+    if (OPTIONS[which].has_value) {
+        if (value == NULL && index + 1 < words->count) {
+            value = words->items[++index];
+        }
+        if (value == NULL || *value == '\0') {
+            pj_fail("%s needs a value" SEE_HELP, name);
+        }
+    }
+    pj_strings_add(&values[which], value);
+    return index;
+}
+
+static const char *only(const pj_strings *values, option which) {
+    if (values[which].count > 1) {
+        pj_fail("%s is given more than once", OPTIONS[which].name);
+    }
+    return values[which].count == 0 ? NULL : values[which].items[0];
+}
+
+static void interpret(pj_command_line *line, const char *command, const pj_strings *values) {
+    pj_text joined = {0};
+    for (size_t i = 0; i < values[CLASS_PATH].count; i++) {
+        pj_text_format(&joined, "%s%s", i == 0 ? "" : ":", values[CLASS_PATH].items[i]);
+    }
+    line->class_path = pj_string(&joined);
+    line->tables = values[TABLE];
+    line->java_home = only(values, JAVA_HOME);
+    line->output = only(values, OUTPUT);
+    line->name = only(values, NAME);
+    line->strict = values[STRICT].count > 0;
+    line->json = values[JSON].count > 0;
+    const char *format = only(values, FORMAT);
+    line->keep_rules = format != NULL && strcmp(format, "proguard") == 0;
+
+    if (format != NULL && !line->keep_rules && strcmp(format, "c") != 0) {
+        pj_fail("there is no format \"%s\"; choose c or proguard", format);
+    }
+    if (line->name != NULL && !pj_is_c_identifier(line->name)) {
+        pj_fail("--name takes a C identifier, not \"%s\"", line->name);
+    }
+    if (line->command != PJ_MERGE && joined.length == 0) {
+        pj_fail("%s needs --class-path" SEE_HELP, command);
+    }
+    if (line->command != PJ_CHECK && line->manifests.count == 0) {
+        pj_fail("%s needs at least one manifest" SEE_HELP, command);
+    }
+}
+
+void pj_parse_command_line(pj_command_line *line, int count, char **arguments) {
+    static pj_strings words;
+    static pj_strings values[OPTION_COUNT];
+    for (int i = 1; i < count; i++) {
+        pj_add_argument(&words, arguments[i]);
+    }
+    if (words.count == 0) {
+        pj_fail("give a command: check, generate or merge" SEE_HELP);
+    }
+    *line = (pj_command_line){.command = command_named(words.items[0])};
+    if (line->command == 0) {
+        pj_fail("\"%s\" is not a command; start with check, generate or merge" SEE_HELP,
+                words.items[0]);
+    }
+    bool takes_options = true;
+    for (size_t i = 1; i < words.count && line->command < PJ_HELP; i++) {
+        const char *word = words.items[i];
+        if (!takes_options || word[0] != '-') {
+            pj_strings_add(&line->manifests, word);
+        } else if (strcmp(word, "--") == 0) {
+            takes_options = false;
+        } else if (command_named(word) != 0) {
+            line->command = command_named(word);
+        } else {
+            i = read_option(values, &words, i);
+        }
+    }
+    if (line->command < PJ_HELP) {
+        interpret(line, words.items[0], values);
+    }
+}

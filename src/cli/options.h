@@ -1,0 +1,35 @@
+/* The command line. */
+#ifndef PJ_CLI_OPTIONS_H
+#define PJ_CLI_OPTIONS_H
+
+#include "cli/fail.h"
+
+typedef enum {
+    PJ_CHECK = 1,
+    PJ_GENERATE = 2,
+    PJ_MERGE = 4,
+    PJ_HELP = 8,
+    PJ_VERSION = 16
+} pj_command;
+
+/* What was not given is NULL or empty. Everything lives as long as the process. */
+typedef struct {
+    pj_command command;
+    pj_strings manifests;
+    pj_strings tables;
+    /* Every --class-path, joined. */
+    const char *class_path;
+    const char *java_home;
+    const char *output;
+    const char *name;
+    bool keep_rules;
+    bool strict;
+    bool json;
+} pj_command_line;
+
+extern const char pj_usage[];
+
+/* Fails on bad usage. */
+void pj_parse_command_line(pj_command_line *line, int count, char **arguments);
+
+#endif
