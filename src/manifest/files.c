@@ -1,11 +1,10 @@
 /* Manifests in files and folders. */
-#include "manifest/document.h"
+#include "manifest/disk.h"
 #include "manifest/names.h"
 #include "manifest/reader.h"
 
 #include <errno.h>
 #include <fts.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -18,38 +17,11 @@ static bool cannot_read(const char *path, int cause, pj_text *error) {
     return false;
 }
 
-/* Stops just past the limit, since a pipe has no size to ask for. Returns an errno value. */
-static int read_all(FILE *file, pj_text *content) {
-    char chunk[BUFSIZ];
-    while (!feof(file) && content->length <= PJ_MANIFEST_MAX_BYTES) {
-        size_t count = fread(chunk, 1, sizeof chunk, file);
-        if (ferror(file)) {
-            return errno;
-        }
-        pj_text_append(content, chunk, count);
-        if (content->failed) {
-            return ENOMEM;
-        }
-    }
-    return 0;
-}
-
 static bool read_file(pj_manifest *manifest, const char *path, pj_text *error) {
-    struct stat status;
-    if (stat(path, &status) == 0 && status.st_size > PJ_MANIFEST_MAX_BYTES) {
-        pj_document_refuse_size(path, error);
-        return false;
-    }
-    FILE *file = fopen(path, "re");
-    if (file == NULL) {
-        return cannot_read(path, errno, error);
-    }
     pj_text content = {0};
-    int cause = read_all(file, &content);
-    fclose(file);
-    bool read = cause != 0 ? cannot_read(path, cause, error)
-                           : pj_manifest_read_bytes(manifest, path, pj_text_string(&content),
-                                                    content.length, error);
+    bool read =
+        pj_file_read(path, &content, error) &&
+        pj_manifest_read_bytes(manifest, path, pj_text_string(&content), content.length, error);
     pj_text_free(&content);
     return read;
 }

@@ -27,6 +27,7 @@ static const prejni_member members[] = {
     PREJNI_FIELD(&pj_ids.word_count, PACKAGE "Arguments", "wordCount"),
     PREJNI_FIELD(&pj_ids.rejected, PACKAGE "Arguments", "rejected"),
 };
+PREJNI_CHECKABLE(members);
 
 static prejni_table *table;
 static void *loader;

@@ -1,4 +1,8 @@
 prejni_unit_test(save_test SOURCES save_test.c LIBRARIES prejni_manifest)
+prejni_unit_test(scan_test SOURCES scan_test.c LIBRARIES prejni_manifest)
+
+add_library(cli_tables MODULE good_table.c bad_table.c)
+target_link_libraries(cli_tables PRIVATE prejni::static)
 
 # Built here for the linters. GenerateTest builds it as a user would, against an installed prejni.
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/generated generated)

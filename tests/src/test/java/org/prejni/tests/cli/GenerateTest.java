@@ -1,0 +1,216 @@
+package org.prejni.tests.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.prejni.tests.cli.Samples.json;
+import static org.prejni.tests.cli.Samples.write;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.prejni.tests.support.Build;
+import org.prejni.tests.support.Jdk;
+import org.prejni.tests.support.Jvm;
+import org.prejni.tests.support.Outcome;
+
+class GenerateTest {
+  private static final String EVERYTHING =
+      "'allDeclaredFields': true, 'allDeclaredMethods': true, 'allDeclaredConstructors': true";
+
+  private static Outcome generate(Path folder, String manifest, String... options)
+      throws IOException {
+    write(folder.resolve("m.json"), json(manifest));
+    List<String> arguments = new ArrayList<>(List.of("generate", "-cp", ".", "m.json"));
+    arguments.addAll(List.of(options));
+    return Prejni.run(folder, arguments.toArray(String[]::new));
+  }
+
+  private static List<String> slots(Outcome outcome) {
+    return outcome
+        .assertClean()
+        .out()
+        .lines()
+        .filter(line -> line.startsWith("        "))
+        .map(String::strip)
+        .toList();
+  }
+
+  /** Runs a compiler with every usual warning as an error. */
+  private static void compile(Path folder, String commandLine) {
+    List<String> command = new ArrayList<>(List.of(commandLine.split(" ")));
+    String jdk = System.getProperty("java.home") + "/include";
+    command.addAll(List.of("-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror", "-fPIC"));
+    command.addAll(List.of("-I" + Build.source() + "/include", "-I" + jdk, "-I" + jdk + "/linux"));
+    assertEquals(
+        "",
+        Outcome.of(new ProcessBuilder(command).directory(folder.toFile())).assertClean().output());
+  }
+
+  @Test
+  void typesEachSlotAndTakesTheNearestMember(@TempDir Path folder) throws IOException {
+    Samples.compileClasses(folder);
+    String manifest =
+        """
+        [{'name': 'p.Child', 'methods': [{'name': 'self'}, {'name': 'onDone'}, {'name': '<init>'}],
+          'fields': [{'name': 'x'}, {'name': 'created'}, {'name': 'SIDES'}, {'name': 'gone'}]},
+         {'name': 'p.Base$Inner[]'}]
+        """;
+    Outcome outcome = generate(folder, manifest).assertPrinted("\"self\", \"()Lp/Child;\"");
+    assertEquals(
+        List.of(
+            "prejni_class klass;",
+            "prejni_class klass;",
+            "prejni_constructor init;",
+            "prejni_int_constant f_SIDES;",
+            "prejni_static_long_field f_created;",
+            "prejni_object_field f_gone;",
+            "prejni_method m_onDone__I;",
+            "prejni_method m_self;",
+            "prejni_long_field f_x;"),
+        slots(outcome));
+    assertEquals(
+        """
+        -keep,includedescriptorclasses class p.Base$Inner {
+        }
+
+        -keep,includedescriptorclasses class p.Child {
+            <init>();
+            p.Gone gone;
+            p.Child self();
+            long x;
+        }
+
+        -keep,includedescriptorclasses class p.Shape {
+            int SIDES;
+        }
+
+        -keep,includedescriptorclasses class p.Base {
+            long created;
+            void onDone(int);
+        }
+        """,
+        generate(folder, manifest, "--format", "proguard")
+            .assertClean()
+            .out()
+            .replaceFirst("#.*\n\n", ""));
+  }
+
+  @Test
+  void anOverloadRenamesNothing(@TempDir Path folder) throws IOException {
+    String manifest = "[{'name': 'A', " + EVERYTHING + "}]";
+    String members = "A() {} void m() {} void n(java.util.Date date) {}";
+    Samples.compile(folder, "class A {" + members + "}");
+    List<String> before = slots(generate(folder, manifest));
+    Samples.compile(
+        folder,
+        "class A { A(int i) {} void m(int i) {} void n(java.sql.Date d) {} int m;" + members + "}");
+    List<String> after = slots(generate(folder, manifest));
+    assertEquals(List.of(4, 8), List.of(before.size(), after.size()));
+    assertTrue(after.containsAll(before), () -> before + " became " + after);
+  }
+
+  @Test
+  void aMissWritesNothing(@TempDir Path folder) throws IOException {
+    Path header = write(folder.resolve("ids.h"), json("as before"));
+    generate(folder, "[{'name': 'java.lang.Long', 'fields': [{'name': 'valu'}]}]", "-o", "ids.h")
+        .assertStatus(1)
+        .assertPrinted("it has \"long value\"");
+    assertEquals("as before", Files.readString(header));
+  }
+
+  @Test
+  void hostileNamesCompileAsCAndCxxAndBind(@TempDir Path folder) throws IOException {
+    Samples.compile(
+        folder,
+        """
+        class NULL { int errno, unix, klass, EOF, init; }
+        class struct {
+          int auto, template, _Bool, a$b, a_00024b, a_b, a__b, a_1b, a_, größe, 名前, 𝒳;
+          int quote, comment, trigraph, control, bidi, twinA;
+          long twinB;
+          static final String MAX_VALUE = "";
+          static { System.gc(); }
+          void a(int i) {}
+          void a__I() {}
+          void a(int[] i) {}
+          void a(struct s, NULL[][] n) {}
+          int returnsA() { return 0; }
+          long returnsB() { return 0; }
+          static void delete() {}
+        }
+        class Main {
+          static native int read(struct object);
+          public static void main(String[] arguments) {
+            System.load(arguments[0]);
+            struct object = new struct();
+            object.größe = 42;
+            System.out.println(read(object));
+          }
+        }
+        """);
+    Samples.rename(
+        folder.resolve("struct.class"),
+        Map.of(
+            "quote", "\"'\\%s",
+            "comment", "*} #x",
+            "trigraph", "??=??)",
+            "control", "\n\0" + (char) 0xd800 + "7",
+            "bidi", Character.toString(0x202e),
+            "twinA", "twin",
+            "twinB", "twin",
+            "returnsA", "returns",
+            "returnsB", "returns"));
+    // A member's name can't hold a slash, so "*/" needs a package that ends in a star.
+    Samples.compile(folder, "package q; class C {}");
+    Samples.rename(folder.resolve("q/C.class"), Map.of("q/C", "q*/1C"));
+    write(folder.resolve("q*/1C.class"), Files.readAllBytes(folder.resolve("q/C.class")));
+
+    String manifest =
+        "[{'name': 'NULL', %1$s}, {'name': 'struct', %1$s}, {'name': 'q*.1C', %1$s}]"
+            .formatted(EVERYTHING);
+    generate(folder, manifest, "-o", "ids.h").assertClean();
+    generate(folder, "[]", "--name", "none", "-o", "none.h").assertClean();
+    generate(folder, "[{'name': 'NULL'}]", "-o", "other.h").assertClean();
+    write(
+        folder.resolve("bind.c"),
+        """
+        #include <errno.h>
+        #include "ids.h"
+        #include "none.h"
+        JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
+            static prejni_table *table;
+            (void)reserved;
+            return prejni_bind(vm, ids_members, ids_count, &table) ? JNI_ERR : JNI_VERSION_1_8;
+        }
+        """
+            .getBytes(UTF_8));
+    write(
+        folder.resolve("read.cpp"),
+        """
+        #include "ids.h"
+        #include "none.h"
+        extern "C" JNIEXPORT jint JNICALL Java_Main_read(JNIEnv *env, jclass, jobject object) {
+            return prejni_get_int(env, object, ids.Class_struct.f_gr_000f6_000dfe) + ids_count;
+        }
+        """
+            .getBytes(UTF_8));
+    Files.copy(Build.folder().resolve("lib/libprejni.a"), folder.resolve("libprejni.a"));
+    compile(folder, "c++ -std=c++11 -c read.cpp");
+    // A smaller table of the same name comes first in the link, and must not stand in for it.
+    compile(folder, "cc -std=c11 -shared -x c other.h -x none bind.c read.o libprejni.a -o t.so");
+    ProcessBuilder main =
+        Jvm.on(Jdk.OLDEST).classPath("" + folder).process("Main", "" + folder.resolve("t.so"));
+    int rows = 3 + 6 + 28 + 1;
+    assertEquals(42 + rows + "\n", Outcome.of(main).assertClean().out());
+
+    String rules = generate(folder, manifest, "--format=proguard").assertClean().out();
+    assertTrue(rules.contains("    int ????s;\n    int ????x;\n"), rules);
+    assertTrue(rules.contains("class q?.1C {"), rules);
+  }
+}
