@@ -2,39 +2,59 @@
 #include "ahead.h"
 #include "handles.h"
 #include "hotspot/hotspot.h"
+#include "loads.h"
+#include "lookup/hooks.h"
+#include "lookup/recording.h"
 #include "report.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    DUMP_REFERENCES = 16
+    LOCAL_REFERENCES = 16
 };
 
-/* Written while the agent starts, before `running` is set; the options only before VMInit. */
+/* Written while the agent starts, before `running` is set. */
 static JavaVM *vm;
 static jvmtiEnv *jvmti;
-static pj_options options;
+/* Every -agentpath adds to it, until VMInit applies it. */
+static pj_load at_launch;
 
-static atomic_flag started = ATOMIC_FLAG_INIT;
 static atomic_bool running;
+/* A later load may say direct=off after the first has started. */
+static atomic_bool direct_off;
 /* A global reference to a Runnable, kept for good. */
 static _Atomic(jobject) last_task;
 
-/* These ask the options too: a second -agentpath may say direct=off after the first has started. */
+/* A table's request may never reach JNI, but a native image needs it listed all the same. */
+static void record(JNIEnv *env, const pj_request *request) {
+    pj_lookup lookup = {pj_is_method(request->descriptor) ? PJ_GET_METHOD : PJ_GET_FIELD,
+                        request->klass, request->name, request->descriptor};
+    if ((*env)->PushLocalFrame(env, LOCAL_REFERENCES) != JNI_OK) {
+        (*env)->ExceptionClear(env);
+        return;
+    }
+    pj_record_lookup(&lookup, request->id);
+    (*env)->PopLocalFrame(env, NULL);
+}
 
 static bool resolve(JNIEnv *env, pj_request *request) {
-    return pj_resolve_request(jvmti, env, request, !options.direct_off);
+    bool found = pj_resolve_request(jvmti, env, request, !direct_off);
+    if (found && pj_recording_has_started()) {
+        record(env, request);
+    }
+    return found;
 }
 
 static const char *refusal(JNIEnv *env) {
-    return options.direct_off ? "the agent has the option direct=off" : pj_hotspot_refusal(env);
+    return direct_off ? "the agent has the option direct=off" : pj_hotspot_refusal(env);
 }
 
 static bool unbox(JNIEnv *env, jobjectArray array, jsize start, jsize count, pj_unboxed *out) {
-    return !options.direct_off && pj_hotspot_unbox(env, array, start, count, out);
+    return !direct_off && pj_hotspot_unbox(env, array, start, count, out);
 }
 
 static void run_at_death(JNIEnv *env, jobject runnable) {
@@ -63,11 +83,31 @@ static void enable(jvmtiEvent event) {
     (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, event, NULL);
 }
 
+static void JNICALL on_start(jvmtiEnv *environment, JNIEnv *env) {
+    (void)env;
+    if (!at_launch.options.cache_off || pj_options_observe(&at_launch.options)) {
+        pj_hooks_install(environment);
+    }
+}
+
 static void JNICALL on_init(jvmtiEnv *environment, JNIEnv *env, jthread thread) {
     (void)thread;
-    pj_ahead_start(environment, env, &options.manifest, options.strict);
-    if (options.report) {
-        enable(JVMTI_EVENT_DATA_DUMP_REQUEST);
+    pj_load_apply(environment, env, &at_launch);
+}
+
+/* Writes every recording, and the report where the latest load that wants one says. */
+static void write_results(JNIEnv *env) {
+    const pj_options *reporting = NULL;
+    for (const pj_load *load = pj_latest_load(); load != NULL; load = load->earlier) {
+        if (load->options.record_path != NULL) {
+            pj_recording_save(load->options.record_path, load->options.record_mode);
+        }
+        if (reporting == NULL && load->options.report) {
+            reporting = &load->options;
+        }
+    }
+    if (reporting != NULL) {
+        pj_report_write(env, reporting->report_path, refusal(env));
     }
 }
 
@@ -78,11 +118,11 @@ static void JNICALL on_dump(jvmtiEnv *environment) {
         return;
     }
     /* The VM gives this event no frame of its own, and the thread lives on. */
-    if ((*env)->PushLocalFrame(env, DUMP_REFERENCES) != JNI_OK) {
+    if ((*env)->PushLocalFrame(env, LOCAL_REFERENCES) != JNI_OK) {
         (*env)->ExceptionClear(env);
         return;
     }
-    pj_report_write(env, &options, refusal(env));
+    write_results(env);
     (*env)->PopLocalFrame(env, NULL);
 }
 
@@ -104,43 +144,52 @@ static void run_last_task(JNIEnv *env) {
 static void JNICALL on_death(jvmtiEnv *environment, JNIEnv *env) {
     (void)environment;
     run_last_task(env);
-    if (options.report) {
-        pj_report_write(env, &options, refusal(env));
-    }
+    write_results(env);
     pj_hotspot_stop();
 }
 
-/* Does nothing the second time. Returns false if the VM has no JVMTI. */
-static bool start(JavaVM *java_vm) {
-    if (atomic_flag_test_and_set(&started)) {
-        return true;
-    }
+static bool join_vm(JavaVM *java_vm) {
     vm = java_vm;
     if ((*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK) {
         return false;
     }
     jvmtiEventCallbacks callbacks = {
+        .VMStart = on_start,
         .VMInit = on_init,
         .VMDeath = on_death,
         .ClassPrepare = pj_ahead_on_prepare,
         .DataDumpRequest = on_dump,
     };
     pj_registry_start(jvmti);
-    pj_hotspot_start(jvmti, !options.direct_off, &callbacks);
+    pj_hotspot_start(jvmti, !direct_off, &callbacks);
     /* Direct access is unsound without VMDeath, so the agent runs only once it is promised. */
     if ((*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks) != JVMTI_ERROR_NONE ||
         (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, NULL) !=
             JVMTI_ERROR_NONE) {
         return false;
     }
-    enable(JVMTI_EVENT_VM_INIT);
-    atomic_store(&running, true);
     return true;
+}
+
+/* Does nothing the second time. Returns false if the VM has no JVMTI. */
+static bool start(JavaVM *java_vm) {
+    static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
+
+    pthread_mutex_lock(&starting);
+    if (!running) {
+        running = join_vm(java_vm);
+    }
+    pthread_mutex_unlock(&starting);
+    return running;
+}
+
+static void complain(const char *cause) {
+    fprintf(stderr, "prejni: %s\n", cause == NULL ? "out of memory" : cause);
 }
 
 /* Returning an error would end the process too, with the VM's own vaguer lines after this one. */
 static _Noreturn void stop_start(const char *cause) {
-    fprintf(stderr, "prejni: %s\n", cause == NULL ? "out of memory" : cause);
+    complain(cause);
     exit(EXIT_FAILURE);
 }
 
@@ -148,33 +197,91 @@ static _Noreturn void stop_start(const char *cause) {
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *java_vm, char *text, void *reserved) {
     (void)reserved;
     pj_text error = {0};
-    if (!pj_options_parse(&options, text, &error)) {
+    if (!pj_options_parse(&at_launch.options, text, &error)) {
         stop_start(pj_text_string(&error));
     }
-    if (options.help) {
+    if (at_launch.options.help) {
         pj_options_print_help(stdout);
         exit(EXIT_SUCCESS);
     }
+    direct_off = at_launch.options.direct_off;
     if (!start(java_vm)) {
         stop_start("this JVM offers no JVMTI; start it without the agent");
     }
+    enable(JVMTI_EVENT_VM_START);
+    enable(JVMTI_EVENT_VM_INIT);
     return JNI_OK;
 }
 
-/* Libraries find only the copy that was loaded first, so a later one has no work. */
-static bool an_agent_runs(void) {
-    void *first = dlopen(PJ_AGENT_SONAME, RTLD_LAZY | RTLD_NOLOAD);
-    if (first == NULL) {
+/* Whether the options are sound, and fit for a JVM that must go on running. */
+static bool parse_late(pj_options *options, const char *text) {
+    pj_text error = {0};
+    bool is_sound = pj_options_parse(options, text, &error);
+    if (!is_sound) {
+        complain(pj_text_string(&error));
+    } else if (options->strict) {
+        complain("strict could end this JVM; give it only with -agentpath, or use report");
+    }
+    pj_text_free(&error);
+    return is_sound && !options->strict;
+}
+
+/* A load that fails changes nothing. */
+static bool load_late(JavaVM *java_vm, const char *text) {
+    JNIEnv *env;
+    pj_load *load = calloc(1, sizeof *load);
+    if (load == NULL) {
         return false;
     }
+    bool is_sound = parse_late(&load->options, text);
+    bool only_helps = is_sound && load->options.help;
+    if (only_helps) {
+        pj_options_print_help(stdout);
+        fflush(stdout);
+    }
+    if (!is_sound || only_helps ||
+        (*java_vm)->GetEnv(java_vm, (void **)&env, JNI_VERSION_1_8) != JNI_OK || !start(java_vm)) {
+        pj_options_free(&load->options);
+        free(load);
+        return only_helps;
+    }
+    if (load->options.direct_off) {
+        /* Handles that are direct already take the JNI path once the gate is shut. */
+        direct_off = true;
+        pj_hotspot_stop();
+    }
+    pj_load_apply(jvmti, env, load);
+    return true;
+}
+
+/*
+ * A symbol of the copy of the agent that runs, or NULL if none does. Libraries find only the copy
+ * that was loaded first, so a later one has no work of its own.
+ */
+static void *in_running_copy(const char *symbol) {
+    void *first = dlopen(PJ_AGENT_SONAME, RTLD_LAZY | RTLD_NOLOAD);
+    if (first == NULL) {
+        return NULL;
+    }
     pj_agent_entry *entry = (pj_agent_entry *)dlsym(first, PJ_AGENT_ENTRY);
-    bool runs = entry != NULL && entry(1) != NULL;
+    void *found = entry != NULL && entry(1) != NULL ? dlsym(first, symbol) : NULL;
     dlclose(first);
-    return runs;
+    return found;
+}
+
+/* jcmd PID JVMTI.agent_load, which prints the result. */
+JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM *java_vm, char *text, void *reserved) {
+    void *other = running ? NULL : in_running_copy("Agent_OnAttach");
+    if (other != NULL) {
+        return ((jint(JNICALL *)(JavaVM *, char *, void *))other)(java_vm, text, reserved);
+    }
+    return load_late(java_vm, text) ? JNI_OK : JNI_ERR;
 }
 
 /* System.load starts the agent with its default options. */
 JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *java_vm, void *reserved) {
     (void)reserved;
-    return an_agent_runs() || start(java_vm) ? JNI_VERSION_1_8 : JNI_ERR;
+    return running || in_running_copy(PJ_AGENT_ENTRY) != NULL || load_late(java_vm, NULL)
+               ? JNI_VERSION_1_8
+               : JNI_ERR;
 }

@@ -1,10 +1,12 @@
 #include "ahead.h"
 
 #include "handles.h"
+#include "lookup/hooks.h"
 #include "manifest/names.h"
 #include "resolver.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,17 +23,24 @@ typedef struct {
     pj_text waiting;
 } condition_state;
 
-/* Set before the event is turned on. */
-static const pj_manifest *manifest;
-static bool strict;
+/* A manifest in force. Never freed. */
+typedef struct listing {
+    const pj_manifest *manifest;
+    bool strict;
+    /* Under `strict`, indexed by pj_condition.index. */
+    condition_state *conditions;
+    const struct listing *next;
+} listing;
 
-/* Indexed by pj_condition.index. The lock is never held across a call into the VM. */
-static condition_state *conditions;
+static _Atomic(const listing *) listings;
+
+/* Guards every condition_state. Never held across a call into the VM. */
 static pthread_mutex_t conditions_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* One class being resolved. Both texts hold whole lines. */
 typedef struct {
     JNIEnv *env;
+    const listing *current;
     pj_text missing;
     pj_text fatal;
 } outcome;
@@ -57,12 +66,12 @@ static void add_miss(pj_text *text, const char *prefix, const pj_listed *listed,
 static void on_missing(void *context, const pj_listed *listed, const char *message) {
     outcome *result = context;
     add_miss(&result->missing, "  missing: ", listed, message);
-    if (!strict) {
+    if (!result->current->strict) {
         return;
     }
     pthread_mutex_lock(&conditions_lock);
     condition_state *state =
-        listed->condition == NULL ? NULL : &conditions[listed->condition->index];
+        listed->condition == NULL ? NULL : &result->current->conditions[listed->condition->index];
     if (state == NULL || state->reached) {
         add_miss(&result->fatal, "prejni: strict: ", listed, message);
     } else if (state->waiting.length == 0) {
@@ -75,11 +84,11 @@ static void on_found(void *context, const pj_declared *declared) {
     const outcome *result = context;
     pj_member member = pj_member_of(result->env, declared, true);
     pj_registry_put(result->env, declared->holder, declared->name, declared->descriptor, &member);
+    pj_hooks_prepare(result->env, declared);
 }
 
-static void reach(const pj_condition *condition) {
+static void reach(condition_state *state) {
     pthread_mutex_lock(&conditions_lock);
-    condition_state *state = &conditions[condition->index];
     state->reached = true;
     if (state->waiting.length > 0) {
         end_jvm(&state->waiting);
@@ -87,17 +96,20 @@ static void reach(const pj_condition *condition) {
     pthread_mutex_unlock(&conditions_lock);
 }
 
-static void resolve(jvmtiEnv *jvmti, JNIEnv *env, jclass klass, const pj_entry *entry) {
-    outcome result = {.env = env};
-    /* If this fails, tables still get their members on demand. */
-    pj_resolve_entry(jvmti, env, klass, entry, &(pj_resolver_sink){on_found, on_missing, &result});
-    if (result.fatal.length > 0 || result.fatal.failed) {
-        end_jvm(&result.fatal);
+static void resolve(jvmtiEnv *jvmti, jclass klass, const char *name, size_t length,
+                    outcome *result) {
+    const listing *current = result->current;
+    const pj_condition *condition =
+        current->strict ? pj_manifest_condition(current->manifest, name, length) : NULL;
+    if (condition != NULL) {
+        reach(&current->conditions[condition->index]);
     }
-    if (result.missing.length > 0 && !result.missing.failed) {
-        pj_registry_put_missing(env, klass, pj_text_string(&result.missing));
+    const pj_entry *entry = pj_manifest_entry(current->manifest, name, length);
+    if (entry != NULL) {
+        /* If this fails, tables still get their members on demand. */
+        pj_resolve_entry(jvmti, result->env, klass, entry,
+                         &(pj_resolver_sink){on_found, on_missing, result});
     }
-    pj_text_free(&result.missing);
 }
 
 void JNICALL pj_ahead_on_prepare(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jclass klass) {
@@ -109,15 +121,18 @@ void JNICALL pj_ahead_on_prepare(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, j
     /* Arrays and primitives are never prepared, so it reads "Lname;". */
     const char *name = signature + 1;
     size_t length = strlen(name) - 1;
-    const pj_condition *condition = strict ? pj_manifest_condition(manifest, name, length) : NULL;
-    const pj_entry *entry = pj_manifest_entry(manifest, name, length);
+    outcome result = {.env = env};
+    for (result.current = listings; result.current != NULL; result.current = result.current->next) {
+        resolve(jvmti, klass, name, length, &result);
+    }
     (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
-    if (condition != NULL) {
-        reach(condition);
+    if (result.fatal.length > 0 || result.fatal.failed) {
+        end_jvm(&result.fatal);
     }
-    if (entry != NULL) {
-        resolve(jvmti, env, klass, entry);
+    if (result.missing.length > 0 && !result.missing.failed) {
+        pj_registry_put_missing(env, klass, pj_text_string(&result.missing));
     }
+    pj_text_free(&result.missing);
 }
 
 static void resolve_loaded(jvmtiEnv *jvmti, JNIEnv *env) {
@@ -143,18 +158,21 @@ static void resolve_loaded(jvmtiEnv *jvmti, JNIEnv *env) {
     (*env)->PopLocalFrame(env, NULL);
 }
 
-void pj_ahead_start(jvmtiEnv *jvmti, JNIEnv *env, const pj_manifest *settled, bool be_strict) {
-    if (settled->entries == NULL) {
+void pj_ahead_add(const pj_manifest *manifest, bool strict) {
+    if (manifest->entries == NULL) {
         return;
     }
-    manifest = settled;
-    strict = be_strict;
-    if (strict && manifest->conditions != NULL) {
-        conditions = calloc(HASH_COUNT(manifest->conditions), sizeof *conditions);
-        if (conditions == NULL) {
-            end_jvm(&(pj_text){.failed = true});
-        }
+    size_t conditions = strict ? HASH_COUNT(manifest->conditions) : 0;
+    listing *added = calloc(1, sizeof *added + conditions * sizeof(condition_state));
+    if (added != NULL) {
+        *added = (listing){manifest, strict, (condition_state *)(added + 1), listings};
+        listings = added;
+    } else if (strict) {
+        end_jvm(&(pj_text){.failed = true});
     }
+}
+
+void pj_ahead_catch_up(jvmtiEnv *jvmti, JNIEnv *env) {
     /* In this order no class is missed. One that comes twice is stored once. */
     (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_CLASS_PREPARE, NULL);
     resolve_loaded(jvmti, env);

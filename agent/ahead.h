@@ -1,4 +1,4 @@
-/* Fills the registry from the manifests as their classes are prepared, and enforces `strict`. */
+/* Fills the registry and the cache as the manifests' classes are prepared; enforces `strict`. */
 #ifndef PJ_AGENT_AHEAD_H
 #define PJ_AGENT_AHEAD_H
 
@@ -6,11 +6,11 @@
 
 #include <jvmti.h>
 
-/*
- * Resolves the classes that are prepared already, and turns on the event for the rest. Called once,
- * in the live phase. The manifest is settled, and must never change again.
- */
-void pj_ahead_start(jvmtiEnv *jvmti, JNIEnv *env, const pj_manifest *settled, bool be_strict);
+/* The manifest is settled, and must never change again. One thread at a time. */
+void pj_ahead_add(const pj_manifest *manifest, bool strict);
+
+/* Resolves the classes that are prepared already, and turns on the event for the rest. */
+void pj_ahead_catch_up(jvmtiEnv *jvmti, JNIEnv *env);
 
 /* The ClassPrepare callback. */
 void JNICALL pj_ahead_on_prepare(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jclass klass);

@@ -95,10 +95,88 @@ static verdict apply_report(pj_options *options, const char *value, pj_text *err
     return cause == 0 ? APPLIED : FAILED;
 }
 
+/* Why the folder can't be created or written in, as an errno value, or 0. Creates nothing. */
+static int folder_obstacle(char *folder) {
+    struct stat status;
+    while (stat(folder, &status) != 0) {
+        if (errno != ENOENT || strcmp(folder, ".") == 0) {
+            return errno;
+        }
+        folder = dirname(folder);
+    }
+    return !S_ISDIR(status.st_mode) ? ENOTDIR : access(folder, W_OK | X_OK) == 0 ? 0 : errno;
+}
+
+/* As with the report, a mistake that is found only at exit costs the run. */
+static bool can_record(const char *path, pj_save_mode mode, pj_text *error) {
+    char *copy = strdup(path);
+    int cause = copy == NULL ? ENOMEM : folder_obstacle(dirname(copy));
+    free(copy);
+    if (cause != 0) {
+        pj_text_add_printable(error, path);
+        pj_text_format(error, ": look-ups cannot be recorded there: %s", strerror(cause));
+        return false;
+    }
+    pj_manifest present = {0};
+    bool is_sound = mode != PJ_SAVE_MERGING || access(path, F_OK) != 0 ||
+                    pj_manifest_read_path(&present, path, error);
+    pj_manifest_free(&present);
+    return is_sound;
+}
+
+static verdict record_in(pj_options *options, const char *value, pj_save_mode mode,
+                         pj_text *error) {
+    if (value == NULL || *value == '\0') {
+        return MISSPELLED;
+    }
+    char *folder = expand_path(value, error);
+    char *path = NULL;
+    if (folder != NULL && asprintf(&path, "%s/reachability-metadata.json", folder) < 0) {
+        pj_text_add(error, "out of memory");
+        path = NULL;
+    }
+    free(folder);
+    if (path == NULL) {
+        return FAILED;
+    }
+    bool conflicts = options->record_path != NULL &&
+                     (options->record_mode != mode || strcmp(options->record_path, path) != 0);
+    free(options->record_path);
+    options->record_path = path;
+    options->record_mode = mode;
+    if (conflicts) {
+        pj_text_add(error, "look-ups are recorded in one folder; give config-output-dir or "
+                           "config-merge-dir only once");
+    }
+    return !conflicts && can_record(path, mode, error) ? APPLIED : FAILED;
+}
+
+static verdict apply_output_dir(pj_options *options, const char *value, pj_text *error) {
+    return record_in(options, value, PJ_SAVE_REPLACING, error);
+}
+
+static verdict apply_merge_dir(pj_options *options, const char *value, pj_text *error) {
+    return record_in(options, value, PJ_SAVE_MERGING, error);
+}
+
+static verdict turn_off(bool *is_off, const char *value) {
+    *is_off = true;
+    return value != NULL && strcmp(value, "off") == 0 ? APPLIED : MISSPELLED;
+}
+
+static verdict apply_scan(pj_options *options, const char *value, pj_text *error) {
+    (void)error;
+    return turn_off(&options->scan_off, value);
+}
+
+static verdict apply_cache(pj_options *options, const char *value, pj_text *error) {
+    (void)error;
+    return turn_off(&options->cache_off, value);
+}
+
 static verdict apply_direct(pj_options *options, const char *value, pj_text *error) {
     (void)error;
-    options->direct_off = true;
-    return value != NULL && strcmp(value, "off") == 0 ? APPLIED : MISSPELLED;
+    return turn_off(&options->direct_off, value);
 }
 
 static verdict apply_strict(pj_options *options, const char *value, pj_text *error) {
@@ -116,11 +194,17 @@ static verdict apply_help(pj_options *options, const char *value, pj_text *error
 static const option OPTIONS[] = {
     {"manifest", "manifest=PATH", "resolve what this file or folder lists as its classes load",
      apply_manifest},
+    {"scan", "scan=off", "don't look for manifests on the class path and module path", apply_scan},
+    {"cache", "cache=off", "leave every JNI look-up to the JVM", apply_cache},
     {"direct", "direct=off", "never touch the heap: every field goes through JNI", apply_direct},
-    {"strict", "strict", "end the JVM if a loaded class lacks a member that a manifest lists",
+    {"strict", "strict", "end the JVM if a loaded class lacks a member that manifest= lists",
      apply_strict},
-    {"report", "report[=FILE]", "print the members at exit and on jcmd PID JVMTI.data_dump",
-     apply_report},
+    {"config-output-dir", "config-output-dir=DIR",
+     "record look-ups in DIR/reachability-metadata.json", apply_output_dir},
+    {"config-merge-dir", "config-merge-dir=DIR", "likewise, keeping what that file holds",
+     apply_merge_dir},
+    {"report", "report[=FILE]",
+     "print members and look-ups at exit and on jcmd PID JVMTI.data_dump", apply_report},
     {"help", "help", "print this and exit", apply_help},
 };
 
@@ -171,12 +255,18 @@ bool pj_options_parse(pj_options *options, const char *text, pj_text *error) {
     return fine;
 }
 
+void pj_options_free(pj_options *options) {
+    pj_manifest_free(&options->manifest);
+    free(options->report_path);
+    free(options->record_path);
+}
+
 void pj_options_print_help(FILE *out) {
     fputs("prejni " PREJNI_VERSION "\n"
           "usage: java -agentpath:/path/to/libprejni-agent.so[=option,...] ...\n\n",
           out);
     for (size_t i = 0; i < OPTION_COUNT; i++) {
-        fprintf(out, "  %-15s %s\n", OPTIONS[i].form, OPTIONS[i].effect);
+        fprintf(out, "  %-22s %s\n", OPTIONS[i].form, OPTIONS[i].effect);
     }
     fputs("\nmanifest= may be repeated. In a path, " PID_MARK " stands for the process's ID.\n",
           out);

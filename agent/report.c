@@ -1,6 +1,10 @@
 #include "report.h"
 
 #include "handles.h"
+#include "loads.h"
+#include "lookup/census.h"
+#include "lookup/hooks.h"
+#include "lookup/table.h"
 #include "manifest/names.h"
 
 #include <classfile_constants.h>
@@ -53,22 +57,40 @@ static void add_member(void *context, const char *name, const char *descriptor,
     *(member->ahead ? &table->ahead : &table->on_demand) += 1;
 }
 
-static void compose(pj_text *report, JNIEnv *env, const pj_manifest *manifest,
-                    const char *refusal) {
+static void add_sources(pj_text *report, const char *label, const pj_manifest *manifest) {
+    for (const pj_source *source = manifest->sources; source != NULL; source = source->next) {
+        pj_text_add(report, label);
+        pj_text_add_printable(report, source->path);
+        pj_text_add(report, "\n");
+    }
+}
+
+static void add_cache(pj_text *report) {
+    const char *refusal = pj_hooks_refusal();
+    if (refusal == NULL) {
+        pj_text_format(report, "cache:        %zu of %d entries\n", pj_table_count(),
+                       PJ_TABLE_MOST_ENTRIES);
+    } else {
+        pj_text_format(report, "cache:        off: %s\n", refusal);
+    }
+}
+
+static void compose(pj_text *report, JNIEnv *env, const char *refusal) {
     tally table = {.refusal = refusal};
     size_t unloaded = pj_registry_visit(env, &(pj_registry_visitor){add_class, add_member, &table});
 
     pj_text_add(report, "prejni " PREJNI_VERSION " report\n");
     pj_text_format(report, "field access: %s%s\n",
                    refusal == NULL ? "direct" : "JNI: ", refusal == NULL ? "" : refusal);
-    for (const pj_source *source = manifest->sources; source != NULL; source = source->next) {
-        pj_text_add(report, "manifest:     ");
-        pj_text_add_printable(report, source->path);
-        pj_text_add(report, "\n");
+    add_cache(report);
+    for (const pj_load *load = pj_latest_load(); load != NULL; load = load->earlier) {
+        add_sources(report, "manifest:     ", &load->options.manifest);
+        add_sources(report, "found:        ", &load->found);
     }
     pj_text_format(report, "classes:      %zu loaded, %zu unloaded\n", table.classes, unloaded);
     pj_text_format(report, "members:      %zu resolved ahead, %zu on demand\n", table.ahead,
                    table.on_demand);
+    pj_text_add_ranking(report);
     if (table.classes > 0) {
         pj_text_format(report, "\n  %-18s" COLUMNS "member\n", "handle", "offset", "resolved",
                        "path");
@@ -85,18 +107,18 @@ static void write_file(const char *path, const char *content) {
     }
 }
 
-void pj_report_write(JNIEnv *env, const pj_options *options, const char *refusal) {
+void pj_report_write(JNIEnv *env, const char *path, const char *refusal) {
     /* A dump and the VM's death may come together. */
     static pthread_mutex_t writing = PTHREAD_MUTEX_INITIALIZER;
 
     pj_text report = {0};
-    compose(&report, env, &options->manifest, refusal);
+    compose(&report, env, refusal);
     const char *content = report.failed ? "prejni: out of memory\n" : pj_text_string(&report);
     pthread_mutex_lock(&writing);
-    if (options->report_path == NULL) {
+    if (path == NULL) {
         fputs(content, stderr);
     } else {
-        write_file(options->report_path, content);
+        write_file(path, content);
     }
     pthread_mutex_unlock(&writing);
     pj_text_free(&report);

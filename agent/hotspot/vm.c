@@ -53,6 +53,23 @@ const void *pj_vm_static(const char *type, const char *member) {
     return address == NULL ? NULL : (const void *)*address;
 }
 
+ptrdiff_t pj_vm_size(const char *type) {
+    const uintptr_t *size = find("Type", type, NULL, "EntrySizeOffset");
+    return size == NULL ? -1 : (ptrdiff_t)*size;
+}
+
+int pj_vm_constant(const char *name) {
+    uintptr_t row = exported("IntConstant", "s");
+    uintptr_t stride = exported("IntConstant", "EntryArrayStride");
+    uintptr_t name_at = exported("IntConstant", "EntryNameOffset");
+    for (; row != 0 && stride != 0 && word_at(row + name_at) != 0; row += stride) {
+        if (strcmp((const char *)word_at(row + name_at), name) == 0) {
+            return *(const int *)(row + exported("IntConstant", "EntryValueOffset"));
+        }
+    }
+    return -1;
+}
+
 bool pj_vm_flag(const char *name) {
     const uintptr_t *flags = pj_vm_static("JVMFlag", "flags");
     const size_t *count = pj_vm_static("JVMFlag", "numFlags");

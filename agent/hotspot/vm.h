@@ -16,6 +16,12 @@ ptrdiff_t pj_vm_offset(const char *type, const char *member);
 /* The address of a static C++ member, or NULL. */
 const void *pj_vm_static(const char *type, const char *member);
 
+/* The size of a C++ type, or -1. */
+ptrdiff_t pj_vm_size(const char *type);
+
+/* The value of an integer constant that is never negative, or -1. */
+int pj_vm_constant(const char *name);
+
 /* Whether a boolean -XX flag exists and is on. */
 bool pj_vm_flag(const char *name);
 

@@ -22,10 +22,10 @@ import org.prejni.tests.support.Outcome;
 /** How the agent gets into a JVM, and what it does as that ends. */
 class AgentLifeTest {
   @Test
-  void showsThreeSymbolsAndNeedsOnlyTheCLibrary() {
+  void showsFourSymbolsAndNeedsOnlyTheCLibrary() {
     String agent = Build.agent().toString();
     assertEquals(
-        List.of("Agent_OnLoad", "JNI_OnLoad", "prejni_agent_interface"),
+        List.of("Agent_OnAttach", "Agent_OnLoad", "JNI_OnLoad", "prejni_agent_interface"),
         Outcome.of("nm", "-D", "--defined-only", "-j", agent).out().lines().sorted().toList());
     Outcome dynamic = Outcome.of("readelf", "-d", agent);
     dynamic.assertPrinted("[libprejni-agent.so]").assertPrinted("NODELETE");

@@ -45,7 +45,7 @@ class AgentOptionsTest {
   @ValueSource(strings = {"reprot", "direct=no", "direct", "strict=1", "manifest", "report="})
   void badOptionStopsTheStartWithOneLine(String option) {
     assertEquals(
-        "prejni: %s option \"%s\"; the options are manifest=PATH, direct=off, strict, report[=FILE], help\n"
+        "prejni: %s option \"%s\"; the options are manifest=PATH, scan=off, cache=off, direct=off, strict, config-output-dir=DIR, config-merge-dir=DIR, report[=FILE], help\n"
             .formatted(option.equals("reprot") ? "unknown" : "malformed", option),
         run("strict", option).assertStatus(1).output());
   }
@@ -140,7 +140,7 @@ class AgentOptionsTest {
             """);
     String report =
         Jvm.on(Jdk.OLDEST)
-            .agent("manifest=" + folder.resolve("a b"), second, "report")
+            .agent("manifest=" + folder.resolve("a b"), second, "report", "scan=off")
             .run(Bind.class)
             .assertClean()
             .assertPrinted("field access: direct\n")
@@ -188,7 +188,7 @@ class AgentOptionsTest {
   void reportsOnRequestAndAtExit(Jdk jdk, @TempDir Path folder) throws IOException {
     Outcome outcome =
         Jvm.on(jdk)
-            .agent("report=" + folder + "/report-{pid}.txt")
+            .agent("report=" + folder + "/report-{pid}.txt", "scan=off")
             .run(Dump.class, jdk.tool("jcmd"), folder.toString())
             .assertClean();
     String report = Files.readString(folder.resolve("report-" + outcome.out().strip() + ".txt"));

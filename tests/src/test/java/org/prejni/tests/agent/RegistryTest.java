@@ -91,7 +91,7 @@ class RegistryTest {
   @MethodSource("org.prejni.tests.support.Jdk#all")
   void dropsUnloadedClasses(Jdk jdk, @TempDir Path folder) throws IOException {
     Jvm.on(jdk)
-        .agent(manifest(folder, Stream.of("@Twins")), "report")
+        .agent(manifest(folder, Stream.of("@Twins")), "report", "scan=off")
         .run(Reload.class)
         .assertClean()
         .assertPrinted("0 loaded, 1000 unloaded")

@@ -1,0 +1,179 @@
+#include "caller.h"
+
+#include "vm.h"
+
+#include <classfile_constants.h>
+#include <stdatomic.h>
+#include <string.h>
+
+enum {
+    MOST_HEAPS = 4,
+    /* In a code heap's map, a segment that belongs to no block. */
+    FREE_SEGMENT = 0xff,
+    /* From an interpreted frame's pointer to its method, on x86-64. */
+    FRAME_METHOD_AT = -3 * 8,
+    /* The JNIEnv is a member of the VM's record of the thread, which is smaller than this. */
+    MOST_THREAD_BYTES = 8192
+};
+
+/* The VM reserves its code heaps as it starts, and never moves them. */
+typedef struct {
+    uintptr_t start;
+    uintptr_t size;
+    /* For each segment, how far back to step towards the first of its block. */
+    const volatile uint8_t *map;
+    int shift;
+} code_heap;
+
+/* All written only by pj_caller_start. */
+static bool is_started;
+static code_heap heaps[MOST_HEAPS];
+static struct {
+    /* From the JNIEnv. */
+    ptrdiff_t sp, pc, fp;
+    ptrdiff_t blob, blob_name, blob_method;
+    ptrdiff_t flags, const_method, constants, holder;
+} at;
+
+/* The address of the name that all compiled native methods share, once one has been seen. */
+static _Atomic(const char *) wrapper_name;
+
+static uintptr_t word_at(uintptr_t base, ptrdiff_t offset) {
+    return *(const volatile uintptr_t *)(base + (uintptr_t)offset);
+}
+
+/* As CodeHeap::find_blob, which takes no lock either. */
+static uintptr_t blob_around(uintptr_t pc) {
+    for (const code_heap *heap = heaps; heap < heaps + MOST_HEAPS; heap++) {
+        if (pc - heap->start < heap->size) {
+            uintptr_t segment = (pc - heap->start) >> heap->shift;
+            for (uint8_t step; (step = heap->map[segment]) != 0; segment -= step) {
+                if (step == FREE_SEGMENT) {
+                    return 0;
+                }
+            }
+            return heap->start + (segment << heap->shift) + (uintptr_t)at.blob;
+        }
+    }
+    return 0;
+}
+
+static pj_caller interpreted_caller(uintptr_t frame) {
+    uintptr_t method = frame == 0 ? 0 : word_at(frame, FRAME_METHOD_AT);
+    return method != 0 && (*(const uint16_t *)(method + (uintptr_t)at.flags) & JVM_ACC_NATIVE) != 0
+               ? method
+               : PJ_CALLER_UNKNOWN;
+}
+
+pj_caller pj_caller_of(JNIEnv *env) {
+    if (!is_started) {
+        return PJ_CALLER_UNKNOWN;
+    }
+    if (word_at((uintptr_t)env, at.sp) == 0) {
+        return PJ_CALLER_NONE;
+    }
+    uintptr_t blob = blob_around(word_at((uintptr_t)env, at.pc));
+    const char *name = blob == 0 ? NULL : (const char *)word_at(blob, at.blob_name);
+    if (name == NULL) {
+        return PJ_CALLER_UNKNOWN;
+    }
+    if (name != atomic_load_explicit(&wrapper_name, memory_order_relaxed)) {
+        if (strcmp(name, "Interpreter") == 0) {
+            return interpreted_caller(word_at((uintptr_t)env, at.fp));
+        }
+        if (strcmp(name, "native nmethod") != 0) {
+            return PJ_CALLER_UNKNOWN;
+        }
+        atomic_store_explicit(&wrapper_name, name, memory_order_relaxed);
+    }
+    return word_at(blob, at.blob_method);
+}
+
+pj_klass pj_caller_class(pj_caller method) {
+    return word_at(word_at(word_at(method, at.const_method), at.constants), at.holder);
+}
+
+/* The VM's record of the current platform thread, or 0. May leave an exception. */
+static uintptr_t current_thread(JNIEnv *env, const jniNativeInterface *jni) {
+    bool has_carriers = pj_vm_offset("JavaThread", "_vthread") >= 0;
+    jclass type = jni->FindClass(env, "java/lang/Thread");
+    jfieldID address = type == NULL ? NULL : jni->GetFieldID(env, type, "eetop", "J");
+    jmethodID current =
+        address == NULL
+            ? NULL
+            : jni->GetStaticMethodID(env, type,
+                                     has_carriers ? "currentCarrierThread" : "currentThread",
+                                     "()Ljava/lang/Thread;");
+    jobject thread = current == NULL ? NULL : jni->CallStaticObjectMethod(env, type, current);
+    return thread == NULL ? 0 : (uintptr_t)jni->GetLongField(env, thread, address);
+}
+
+static bool find_anchor(JNIEnv *env, const jniNativeInterface *jni) {
+    uintptr_t thread = 0;
+    if (jni->PushLocalFrame(env, 4) == JNI_OK) {
+        thread = current_thread(env, jni);
+        jni->PopLocalFrame(env, NULL);
+    }
+    jni->ExceptionClear(env);
+    uintptr_t env_at = (uintptr_t)env - thread;
+    ptrdiff_t anchor = pj_vm_offset("JavaThread", "_anchor");
+    ptrdiff_t sp = pj_vm_offset("JavaFrameAnchor", "_last_Java_sp");
+    ptrdiff_t pc = pj_vm_offset("JavaFrameAnchor", "_last_Java_pc");
+    ptrdiff_t fp = pj_vm_offset("JavaFrameAnchor", "_last_Java_fp");
+    if (env_at >= MOST_THREAD_BYTES || (anchor | sp | pc | fp) < 0) {
+        return false;
+    }
+    at.sp = anchor + sp - (ptrdiff_t)env_at;
+    at.pc = anchor + pc - (ptrdiff_t)env_at;
+    at.fp = anchor + fp - (ptrdiff_t)env_at;
+    return true;
+}
+
+static bool find_heaps(void) {
+    const uintptr_t *list = pj_vm_static("CodeCache", "_heaps");
+    ptrdiff_t length = pj_vm_offset("GrowableArrayBase", "_len");
+    ptrdiff_t data = pj_vm_offset("GrowableArray<int>", "_data");
+    ptrdiff_t memory = pj_vm_offset("CodeHeap", "_memory");
+    ptrdiff_t map = pj_vm_offset("CodeHeap", "_segmap");
+    ptrdiff_t shift = pj_vm_offset("CodeHeap", "_log2_segment_size");
+    ptrdiff_t low = pj_vm_offset("VirtualSpace", "_low_boundary");
+    ptrdiff_t high = pj_vm_offset("VirtualSpace", "_high_boundary");
+    if (list == NULL || (length | data | memory | map | shift | low | high) < 0) {
+        return false;
+    }
+    int count = *(const int *)(*list + (uintptr_t)length);
+    for (int i = 0; i < count && i < MOST_HEAPS; i++) {
+        uintptr_t heap = ((const uintptr_t *)word_at(*list, data))[i];
+        heaps[i] = (code_heap){
+            .start = word_at(heap, memory + low),
+            .size = word_at(heap, memory + high) - word_at(heap, memory + low),
+            .map = (const uint8_t *)word_at(heap, map + low),
+            .shift = *(const int *)(heap + (uintptr_t)shift),
+        };
+    }
+    return true;
+}
+
+static bool find_methods(void) {
+    at.blob = pj_vm_size("HeapBlock");
+    at.blob_name = pj_vm_offset("CodeBlob", "_name");
+    at.blob_method = pj_vm_offset("nmethod", "_method");
+    if (at.blob_method < 0) {
+        /* Its place on JDK 17 and 21. */
+        at.blob_method = pj_vm_offset("CompiledMethod", "_method");
+    }
+    at.flags = pj_vm_offset("Method", "_access_flags");
+    at.const_method = pj_vm_offset("Method", "_constMethod");
+    at.constants = pj_vm_offset("ConstMethod", "_constants");
+    at.holder = pj_vm_offset("ConstantPool", "_pool_holder");
+    return (at.blob | at.blob_name | at.blob_method | at.flags | at.const_method | at.constants |
+            at.holder) >= 0;
+}
+
+bool pj_caller_start(JNIEnv *env, const jniNativeInterface *jni) {
+#ifndef __x86_64__
+    return false;
+#endif
+    is_started = find_heaps() && find_methods() && find_anchor(env, jni);
+    return is_started;
+}

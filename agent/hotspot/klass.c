@@ -1,0 +1,120 @@
+#include "klass.h"
+
+#include "vm.h"
+
+#include <dlfcn.h>
+
+struct pj_klass_layout pj_klass_layout;
+
+static struct {
+    ptrdiff_t layout_helper;
+    ptrdiff_t bottom;
+    ptrdiff_t loader_data;
+    ptrdiff_t loader;
+    ptrdiff_t methods;
+} at;
+
+static uintptr_t word_at(uintptr_t base, ptrdiff_t offset) {
+    return *(const uintptr_t *)(base + (uintptr_t)offset);
+}
+
+/* Its top two bits are 10 for an array of references and 11 for one of primitives. */
+static uint32_t array_tag(pj_klass klass) {
+    return *(const uint32_t *)(klass + (uintptr_t)at.layout_helper) >> 30;
+}
+
+bool pj_klass_is_array(pj_klass klass) {
+    return array_tag(klass) >= 2;
+}
+
+bool pj_klass_is_ready(pj_klass klass) {
+    pj_klass element = array_tag(klass) == 2 ? word_at(klass, at.bottom) : klass;
+    return pj_klass_is_array(element) || pj_klass_is_initialised(element);
+}
+
+bool pj_klass_is_boot(pj_klass klass) {
+    return word_at(word_at(klass, at.loader_data), at.loader) == 0;
+}
+
+/* An Array<Method*> starts with its length. */
+jint pj_klass_method_count(pj_klass klass) {
+    return *(const jint *)word_at(klass, at.methods);
+}
+
+bool pj_is_vm_function(jvmtiEnv *jvmti, uintptr_t function) {
+    Dl_info vm;
+    Dl_info library;
+    if (dladdr((const void *)function, &library) != 0) {
+        return dladdr((const void *)(uintptr_t)(*jvmti)->GetVersionNumber, &vm) != 0 &&
+               vm.dli_fbase == library.dli_fbase;
+    }
+    /* The VM generates its fast field getters. */
+    const uintptr_t *low = pj_vm_static("CodeCache", "_low_bound");
+    const uintptr_t *high = pj_vm_static("CodeCache", "_high_bound");
+    return low != NULL && high != NULL && function >= *low && function < *high;
+}
+
+static bool read_layout(const jniNativeInterface *jni) {
+    const int *klass_at = pj_vm_static("java_lang_Class", "_klass_offset");
+    int initialised = pj_vm_constant("InstanceKlass::fully_initialized");
+    at.layout_helper = pj_vm_offset("Klass", "_layout_helper");
+    at.bottom = pj_vm_offset("ObjArrayKlass", "_bottom_klass");
+    at.loader_data = pj_vm_offset("Klass", "_class_loader_data");
+    at.loader = pj_vm_offset("ClassLoaderData", "_class_loader");
+    at.methods = pj_vm_offset("InstanceKlass", "_methods");
+    ptrdiff_t state_at = pj_vm_offset("InstanceKlass", "_init_state");
+    if (klass_at == NULL || initialised < 0 ||
+        (at.layout_helper | at.bottom | at.loader_data | at.loader | at.methods | state_at) < 0) {
+        return false;
+    }
+    pj_klass_layout = (struct pj_klass_layout){
+        .get_long = jni->GetLongField,
+        .is_same = jni->IsSameObject,
+        /* As the VM spells the ID of an instance field. */
+        .klass_field = (jfieldID)((uintptr_t)*klass_at << 2 | 2),
+        .state_at = state_at,
+        .initialised = (uint8_t)initialised,
+        .clears_in_pauses =
+            pj_vm_flag("UseG1GC") || pj_vm_flag("UseSerialGC") || pj_vm_flag("UseParallelGC"),
+    };
+    return true;
+}
+
+/* The VM also keeps the Klass of Object in a variable, which tells whether the read works. */
+static bool passes_self_test(JNIEnv *env, const jniNativeInterface *jni) {
+    const pj_klass *expected =
+        pj_vm_static("vmClasses", "_klasses[static_cast<int>(vmClassID::Object_klass_knum)]");
+    jclass object = jni->FindClass(env, "java/lang/Object");
+    if (object == NULL) {
+        jni->ExceptionClear(env);
+        return false;
+    }
+    pj_klass found = pj_klass_of(env, object);
+    jni->DeleteLocalRef(env, object);
+    return expected != NULL && found == *expected && !pj_klass_is_array(found) &&
+           pj_klass_is_initialised(found) && pj_klass_is_boot(found);
+}
+
+const char *pj_klass_start(jvmtiEnv *jvmti, JNIEnv *env, const jniNativeInterface *jni) {
+    jint version = 0;
+    (*jvmti)->GetVersionNumber(jvmti, &version);
+    jint jdk = (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR;
+    if (sizeof(pj_klass) != sizeof(jlong) || !pj_vm_open(jvmti)) {
+        return "the VM is not 64-bit HotSpot";
+    }
+    if (jdk != 17 && jdk != 21 && jdk != 25) {
+        return "this JDK is not 17, 21 or 25";
+    }
+    /* An answer from the cache would go unchecked. */
+    if (pj_vm_flag("CheckJNICalls") || pj_vm_flag("VerifyJNIFields")) {
+        return "-Xcheck:jni is on";
+    }
+    if (pj_vm_flag("AllowRedefinitionToAddDeleteMethods") ||
+        pj_vm_flag("AllowEnhancedClassRedefinition")) {
+        return "redefining a class may change its members in this JVM";
+    }
+    if (!pj_is_vm_function(jvmti, (uintptr_t)jni->GetLongField)) {
+        return "another agent replaced JNI functions first";
+    }
+    return read_layout(jni) && passes_self_test(env, jni) ? NULL : "the self-test failed";
+}

@@ -1,0 +1,24 @@
+/* One call of a JNI look-up function. */
+#ifndef PJ_LOOKUP_LOOKUP_H
+#define PJ_LOOKUP_LOOKUP_H
+
+#include <jni.h>
+
+typedef enum {
+    PJ_GET_FIELD,
+    PJ_GET_STATIC_FIELD,
+    PJ_GET_METHOD,
+    PJ_GET_STATIC_METHOD,
+    PJ_FIND_CLASS,
+    PJ_LOOKUP_FUNCTIONS
+} pj_lookup_function;
+
+/* Borrowed for the length of the call. FindClass has no class, and an empty descriptor. */
+typedef struct {
+    pj_lookup_function function;
+    jclass klass;
+    const char *name;
+    const char *descriptor;
+} pj_lookup;
+
+#endif

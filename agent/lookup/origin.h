@@ -1,0 +1,22 @@
+/* Who made a look-up, in words. Uses only JVMTI, so an exception may be pending. */
+#ifndef PJ_LOOKUP_ORIGIN_H
+#define PJ_LOOKUP_ORIGIN_H
+
+#include "support/text.h"
+
+#include <jvmti.h>
+
+/* Called once, before the rest. */
+void pj_origin_start(jvmtiEnv *environment);
+
+/*
+ * Appends "a.B.method in libname.so" for the current thread and the code at `from`. Returns false
+ * if that is the agent or the JDK's core, whose look-ups are no business of the application's.
+ * Makes local references.
+ */
+bool pj_text_add_origin(pj_text *text, const void *from);
+
+/* Appends a class's name as FindClass takes it. Returns false if JVMTI fails. */
+bool pj_text_add_name_of(pj_text *text, jclass klass);
+
+#endif
