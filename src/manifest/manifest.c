@@ -1,5 +1,6 @@
 #include "manifest/manifest.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,7 +82,7 @@ bool pj_entry_add(pj_entry *entry, const pj_listed *listed) {
         entry->listed = grown;
         entry->capacity = capacity;
     }
-    /* One block holds both strings; `name` owns it. */
+    /* One block holds both strings; `name` owns it until they are packed. */
     size_t name_size = strlen(listed->name) + 1;
     size_t parameters_size = listed->parameters == NULL ? 0 : strlen(listed->parameters) + 1;
     char *strings = malloc(name_size + parameters_size);
@@ -119,6 +120,45 @@ static int compare_listed(const void *left, const void *right) {
     return order != 0 ? order : strcmp(a->source->path, b->source->path);
 }
 
+static void free_strings(const pj_entry *entry, const pj_listed *listed) {
+    if ((uintptr_t)listed->name - (uintptr_t)entry->packed >= entry->packed_size) {
+        free((void *)listed->name);
+    }
+}
+
+static size_t size_of_strings(const pj_listed *listed) {
+    return strlen(listed->name) + 1 +
+           (listed->parameters == NULL ? 0 : strlen(listed->parameters) + 1);
+}
+
+/* The agent keeps its manifests for good, and most names are shorter than malloc's least block. */
+static void pack(pj_entry *entry) {
+    size_t size = 0;
+    for (size_t i = 0; i < entry->count; i++) {
+        size += size_of_strings(&entry->listed[i]);
+    }
+    char *packed = size == 0 ? NULL : malloc(size);
+    if (packed == NULL) {
+        return;
+    }
+    char *next = packed;
+    for (pj_listed *each = entry->listed; each < entry->listed + entry->count; each++) {
+        const pj_listed old = *each;
+        each->name = memcpy(next, old.name, size_of_strings(&old));
+        each->parameters = old.parameters == NULL ? NULL : next + (old.parameters - old.name);
+        next += size_of_strings(&old);
+        free_strings(entry, &old);
+    }
+    free(entry->packed);
+    entry->packed = packed;
+    entry->packed_size = size;
+    pj_listed *fitted = realloc(entry->listed, entry->count * sizeof *fitted);
+    if (fitted != NULL) {
+        entry->listed = fitted;
+        entry->capacity = entry->count;
+    }
+}
+
 static void settle_entry(pj_entry *entry) {
     if (entry->count < 2) {
         return;
@@ -131,12 +171,13 @@ static void settle_entry(pj_entry *entry) {
         /* What always applies sorts first, and covers the same member under any condition. */
         if (compare_member(last, next) == 0 &&
             (last->condition == NULL || last->condition == next->condition)) {
-            free((void *)next->name);
+            free_strings(entry, next);
         } else {
             entry->listed[kept++] = *next;
         }
     }
     entry->count = kept;
+    pack(entry);
 }
 
 static int compare_entries(const pj_entry *a, const pj_entry *b) {
@@ -174,9 +215,10 @@ void pj_manifest_free(pj_manifest *manifest) {
     for (pj_entry *next; entry != NULL; entry = next) {
         next = entry->hh.next;
         for (size_t i = 0; i < entry->count; i++) {
-            free((void *)entry->listed[i].name);
+            free_strings(entry, &entry->listed[i]);
         }
         free(entry->listed);
+        free(entry->packed);
         free(entry);
     }
     pj_condition *condition = manifest->conditions;

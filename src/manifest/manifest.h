@@ -53,6 +53,9 @@ typedef struct {
     pj_listed *listed;
     size_t count;
     size_t capacity;
+    /* Holds the strings of all that was listed when the entry was last settled. */
+    char *packed;
+    size_t packed_size;
     char name[];
 } pj_entry;
 
