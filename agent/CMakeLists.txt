@@ -5,8 +5,8 @@ add_library(prejni_resolver STATIC declared.c resolver.c)
 target_include_directories(prejni_resolver PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(prejni_resolver PUBLIC prejni_jni prejni_manifest)
 
-add_library(prejni_agent SHARED agent.c ahead.c classes.c handles.c loads.c options.c registry.c
-            report.c lookup/cache.c lookup/census.c lookup/hooks.c lookup/origin.c
+add_library(prejni_agent SHARED agent.c ahead.c classes.c handles.c loads.c options.c records.c
+            registry.c report.c lookup/cache.c lookup/census.c lookup/hooks.c lookup/origin.c
             lookup/recording.c lookup/table.c)
 set_target_properties(prejni_agent PROPERTIES OUTPUT_NAME prejni-agent
                       LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

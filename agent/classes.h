@@ -2,6 +2,7 @@
 #ifndef PJ_AGENT_CLASSES_H
 #define PJ_AGENT_CLASSES_H
 
+#include "records.h"
 #include "support/text.h"
 
 #include <jvmti.h>
@@ -10,8 +11,8 @@
 typedef struct {
     UT_hash_handle hh;
     jweak klass;
-    /* The registry's: a list of the class's members, and lines about those that it lacks. */
-    struct pj_record *records;
+    /* The registry's: the class's members, and lines about those that it lacks. */
+    pj_records records;
     pj_text missing;
     /* As JNI spells it. */
     char name[];

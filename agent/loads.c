@@ -4,6 +4,7 @@
 #include "lookup/hooks.h"
 #include "manifest/scan.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -26,6 +27,10 @@ static void scan(jvmtiEnv *jvmti, pj_manifest *found) {
     pj_manifest_scan(found, has_class_path ? class_path : NULL, module_path,
                      &(pj_scan_sink){.warning = warn});
     pj_manifest_settle(found);
+    if (found->entries != NULL) {
+        /* Parsing takes several times the memory that is kept. */
+        malloc_trim(0);
+    }
     (*jvmti)->Deallocate(jvmti, (unsigned char *)class_path);
     (*jvmti)->Deallocate(jvmti, (unsigned char *)module_path);
     (*jvmti)->Deallocate(jvmti, (unsigned char *)main_module);

@@ -6,7 +6,7 @@
 enum {
     FIRST_BUCKETS = 512,
     /* Entries come in multiples of this size. */
-    GRAIN = 16,
+    GRAIN = 8,
     SIZE_CLASSES = (sizeof(pj_table_entry) + PJ_TABLE_MOST_TEXT + 2) / GRAIN + 2,
     CHUNK_BYTES = 64 << 10
 };
@@ -54,6 +54,12 @@ static unsigned hash_of(pj_key key) {
     return (unsigned)mix_text(mix_text(pj_mix(key.kind, key.owner), key.name), descriptor_of(key));
 }
 
+/* Under the lock. Storing it would make most entries a size larger. */
+static unsigned hash_of_entry(pj_table_entry *entry) {
+    return hash_of((pj_key){GET(&entry->owner), entry->text,
+                            entry->text + GET(&entry->descriptor_at), GET(&entry->kind)});
+}
+
 static link *bucket_of(unsigned hash) {
     return &buckets[hash & GET(&mask)];
 }
@@ -61,7 +67,7 @@ static link *bucket_of(unsigned hash) {
 void *pj_table_search(JNIEnv *env, const pj_key *key, link *hint) {
     unsigned hash = hash_of(*key);
     for (pj_table_entry *entry = GET(bucket_of(hash)); entry != NULL; entry = GET(&entry->next)) {
-        void *value = PJ_RELAXED(&entry->hash) == hash ? pj_entry_value(env, entry, *key) : NULL;
+        void *value = pj_entry_value(env, entry, *key);
         if (value != NULL) {
             SET(hint, entry);
             return value;
@@ -85,7 +91,7 @@ static void retire(link *place) {
 static void remove_if_unchanged(pj_table_entry *entry, unsigned version) {
     pthread_mutex_lock(&lock);
     if (GET(&entry->version) == version) {
-        link *place = bucket_of(GET(&entry->hash));
+        link *place = bucket_of(hash_of_entry(entry));
         while (GET(place) != entry) {
             place = &GET(place)->next;
         }
@@ -165,7 +171,7 @@ static void double_buckets(void) {
     for (unsigned i = 0; i < count; i++) {
         for (link *place = &buckets[i]; GET(place) != NULL;) {
             pj_table_entry *entry = GET(place);
-            if ((GET(&entry->hash) & count) == 0) {
+            if ((hash_of_entry(entry) & count) == 0) {
                 place = &entry->next;
             } else {
                 SET(place, GET(&entry->next));
@@ -197,7 +203,6 @@ bool pj_table_put(pj_key key, void *value, jweak guard) {
         SET(&entry->descriptor_at, (uint16_t)name_size);
         SET(&entry->owner, key.owner);
         SET(&entry->kind, key.kind);
-        SET(&entry->hash, hash);
         SET(&entry->value, value);
         SET(&entry->guard, guard);
         SET(&entry->version, GET(&entry->version) + 1);

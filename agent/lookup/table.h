@@ -33,7 +33,6 @@ typedef struct pj_table_entry {
     _Atomic(jweak) guard;
     /* Odd while the entry is out of the table. */
     atomic_uint version;
-    atomic_uint hash;
     _Atomic(uint16_t) descriptor_at;
     _Atomic(uint8_t) kind;
     uint8_t size_class;

@@ -1,0 +1,113 @@
+#include "records.h"
+
+#include "declared.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <uthash.h>
+
+typedef struct pj_record {
+    pj_member member;
+    /* The name, a zero and the descriptor. */
+    char name[];
+} pj_record;
+
+typedef pj_record *slot;
+
+static const char *descriptor_of(const pj_record *record) {
+    return record->name + strlen(record->name) + 1;
+}
+
+static unsigned hash_of(const char *text) {
+    unsigned length = (unsigned)strlen(text);
+    unsigned hash;
+    HASH_VALUE(text, length, hash);
+    return hash;
+}
+
+/* The member's slot, or the empty one where it belongs. The table is never full. */
+static slot *slot_for(const pj_records *records, const char *name, const char *descriptor) {
+    for (unsigned i = hash_of(name) * 31 + hash_of(descriptor);; i++) {
+        slot *place = &records->slots[i & (records->capacity - 1)];
+        if (*place == NULL ||
+            (strcmp((*place)->name, name) == 0 && strcmp(descriptor_of(*place), descriptor) == 0)) {
+            return place;
+        }
+    }
+}
+
+pj_member *pj_records_find(const pj_records *records, const char *name, const char *descriptor) {
+    pj_record *found = records->capacity == 0 ? NULL : *slot_for(records, name, descriptor);
+    return found == NULL ? NULL : &found->member;
+}
+
+static bool grow(pj_records *records) {
+    pj_records grown = {NULL, records->capacity == 0 ? 4 : 2 * records->capacity, records->count};
+    grown.slots = calloc(grown.capacity, sizeof(slot));
+    if (grown.slots == NULL) {
+        return false;
+    }
+    for (uint32_t i = 0; i < records->capacity; i++) {
+        pj_record *record = records->slots[i];
+        if (record != NULL) {
+            *slot_for(&grown, record->name, descriptor_of(record)) = record;
+        }
+    }
+    free(records->slots);
+    *records = grown;
+    return true;
+}
+
+void pj_records_add(pj_records *records, const char *name, const char *descriptor,
+                    const pj_member *member) {
+    if (records->count >= records->capacity / 4 * 3 && !grow(records)) {
+        return;
+    }
+    size_t name_size = strlen(name) + 1;
+    size_t descriptor_size = strlen(descriptor) + 1;
+    pj_record *record = malloc(sizeof *record + name_size + descriptor_size);
+    if (record != NULL) {
+        record->member = *member;
+        memcpy(record->name, name, name_size);
+        memcpy(record->name + name_size, descriptor, descriptor_size);
+        *slot_for(records, name, descriptor) = record;
+        records->count++;
+    }
+}
+
+static int fields_first(const void *left, const void *right) {
+    const pj_record *a = *(const slot *)left;
+    const pj_record *b = *(const slot *)right;
+    int order = pj_is_method(descriptor_of(a)) - pj_is_method(descriptor_of(b));
+    if (order == 0) {
+        order = strcmp(a->name, b->name);
+    }
+    return order != 0 ? order : strcmp(descriptor_of(a), descriptor_of(b));
+}
+
+void pj_records_visit(const pj_records *records, const pj_registry_visitor *visitor) {
+    slot *sorted = records->count == 0 ? NULL : calloc(records->count, sizeof(slot));
+    if (sorted == NULL) {
+        return;
+    }
+    size_t count = 0;
+    for (uint32_t i = 0; i < records->capacity; i++) {
+        if (records->slots[i] != NULL) {
+            sorted[count++] = records->slots[i];
+        }
+    }
+    qsort(sorted, count, sizeof(slot), fields_first);
+    for (size_t i = 0; i < count; i++) {
+        visitor->on_member(visitor->context, sorted[i]->name, descriptor_of(sorted[i]),
+                           &sorted[i]->member);
+    }
+    free(sorted);
+}
+
+void pj_records_free(pj_records *records) {
+    for (uint32_t i = 0; i < records->capacity; i++) {
+        free(records->slots[i]);
+    }
+    free(records->slots);
+    *records = (pj_records){0};
+}
