@@ -9,6 +9,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
 import org.prejni.benchmarks.harness.Compare;
 import org.prejni.benchmarks.harness.WithoutAgent;
 import org.prejni.opencl.CommandQueue;
@@ -23,6 +24,7 @@ import org.prejni.opencl.UserEvent;
  * before its callback is set and every callback comes from the driver's thread.
  */
 @State(Scope.Thread)
+@Warmup(iterations = 2, time = 1)
 @OperationsPerInvocation(OpenClEventBenchmark.BATCH)
 public class OpenClEventBenchmark {
   static final int BATCH = 200;

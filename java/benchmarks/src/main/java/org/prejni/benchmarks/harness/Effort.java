@@ -3,8 +3,8 @@ package org.prejni.benchmarks.harness;
 /** How long each benchmark runs. A round is one fork of every benchmark. */
 enum Effort {
   SMOKE(1, 0, 1, 10),
-  QUICK(1, 4, 7, 100),
-  FULL(5, 5, 5, 200);
+  QUICK(1, 3, 5, 80),
+  FULL(3, 4, 6, 150);
 
   final int rounds;
   final int warmups;

@@ -11,10 +11,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.Options;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 
@@ -80,22 +81,23 @@ public final class Main {
   private static Collection<RunResult> fork(Case benchmark, Effort effort) throws IOException {
     Path log = OUTPUT.resolve("last-fork.log");
     TimeValue time = TimeValue.milliseconds(effort.iterationMillis);
-    Options options =
+    ChainedOptionsBuilder options =
         new OptionsBuilder()
             .include("^" + Pattern.quote(benchmark.fullName()) + "$")
             .mode(Mode.AverageTime)
             .timeUnit(TimeUnit.NANOSECONDS)
             .forks(1)
-            .warmupIterations(effort.warmups)
-            .warmupTime(time)
             .measurementIterations(effort.iterations)
             .measurementTime(time)
             .jvmArgs(jvmOptions(benchmark).toArray(String[]::new))
             .shouldFailOnError(true)
-            .output(log.toString())
-            .build();
+            .output(log.toString());
+    // A class with much Java code to compile asks for a longer warm-up of its own.
+    if (effort == Effort.SMOKE || !benchmark.owner().isAnnotationPresent(Warmup.class)) {
+      options.warmupIterations(effort.warmups).warmupTime(time);
+    }
     try {
-      return new Runner(options).run();
+      return new Runner(options.build()).run();
     } catch (RunnerException e) {
       System.err.println(Files.readString(log));
       throw new IllegalStateException(benchmark.name() + " failed", e);
