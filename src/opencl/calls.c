@@ -46,7 +46,7 @@ PJ_NATIVE(jlong, call, jlong function, jlong a, jlong b, jlong c, jlong d) {
 PJ_NATIVE(jlong, callWithFrame, jlong function, jlongArray frame, jint pointers) {
     jsize count = (*env)->GetArrayLength(env, frame);
     pj_scratch scratch;
-    if (!pj_scratch_fill(env, &scratch, frame, count)) {
+    if (count < PARAMETERS || !pj_scratch_fill(env, &scratch, frame, count)) {
         return 0;
     }
     jlong *w = scratch.words;

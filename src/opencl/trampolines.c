@@ -27,6 +27,10 @@ static void CL_CALLBACK on_event(cl_event event, cl_int status, void *token) {
 }
 
 static void CL_CALLBACK on_error(const char *text, const void *data, size_t size, void *token) {
+    /* Oclgrind passes the user data in place of the private data. */
+    if (token == NULL && size == 0) {
+        token = (void *)data;
+    }
     forward(token, PJ_WORD(text), PJ_WORD(data), size > INT32_MAX ? INT32_MAX : (jlong)size);
 }
 

@@ -26,7 +26,7 @@ final class Build {
   private final List<Device> devices;
   private final String options;
   private final CountDownLatch notified = new CountDownLatch(1);
-  private final CompletableFuture<Program> result = new CheckedFuture<>();
+  final CompletableFuture<Program> result = new CheckedFuture<>();
 
   /** Read in the callback: after a failed link, PoCL frees the program before it returns. */
   private volatile Map<Device, String> linkLogs = Map.of();
@@ -68,16 +68,16 @@ final class Build {
   }
 
   Program run() {
-    context.builds.add(result);
+    context.builds.add(this);
     try {
       return context.create(this::make);
     } finally {
-      context.builds.remove(result);
+      context.builds.remove(this);
     }
   }
 
   CompletableFuture<Program> start() {
-    context.builds.add(result);
+    context.builds.add(this);
     context.callbacks.queueBlocking(
         () -> {
           try {

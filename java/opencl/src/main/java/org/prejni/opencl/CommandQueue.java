@@ -32,9 +32,12 @@ public final class CommandQueue extends Commands implements AutoCloseable {
 
   /** Sends the enqueued commands to the device. */
   public void flush() {
-    queue.checked();
-    queue.flush();
-    Reference.reachabilityFence(this);
+    try {
+      queue.checked();
+      queue.flush();
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   /** Waits until the commands enqueued through this object have ended, well or badly. */
@@ -42,13 +45,16 @@ public final class CommandQueue extends Commands implements AutoCloseable {
     Callbacks.checkMayBlock("finish");
     flush();
     Command[] commands = context.tracker.snapshot();
-    // Newest first: in order, that is the only one to wait for.
-    for (int i = commands.length - 1; i >= 0; i--) {
-      if (commands[i].queue == queue) {
-        commands[i].awaitSettled();
+    try {
+      // Newest first: in order, that is the only one to wait for.
+      for (int i = commands.length - 1; i >= 0; i--) {
+        if (commands[i].queue == queue) {
+          commands[i].awaitSettled();
+        }
       }
+    } finally {
+      Reference.reachabilityFence(this);
     }
-    Reference.reachabilityFence(this);
   }
 
   /** Returns the {@code cl_command_queue}, valid until this is closed. */

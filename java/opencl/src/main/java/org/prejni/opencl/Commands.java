@@ -354,9 +354,9 @@ public sealed class Commands permits CommandQueue {
       host.copy(holds.add(range), reading);
     } finally {
       range.close();
+      Reference.reachabilityFence(this);
     }
     range.awaitUnmapped();
-    Reference.reachabilityFence(this);
   }
 
   private Event transfer(LinearMemory memory, long offset, Host host, boolean reading) {

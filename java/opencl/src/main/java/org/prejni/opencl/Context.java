@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -42,7 +41,7 @@ public final class Context implements AutoCloseable {
   final Tracker tracker;
 
   /** Builds under way, which closing has to settle. */
-  final Set<CompletableFuture<?>> builds = ConcurrentHashMap.newKeySet();
+  final Set<Build> builds = ConcurrentHashMap.newKeySet();
 
   /** Open mappings, which closing has to end while their queues still work. */
   final Set<Handle> mappings = ConcurrentHashMap.newKeySet();
@@ -170,7 +169,7 @@ public final class Context implements AutoCloseable {
     }
     DeviceBuffer buffer = createBuffer(data.size, MemoryFlag.bits(flags), data.address);
     try {
-      buffer.onDestroy(Dispatch.INLINE, () -> Reference.reachabilityFence(data));
+      buffer.onDestroy(Dispatch.INLINE, Resource.keeping(data, () -> {}));
     } catch (RuntimeException e) {
       buffer.close();
       throw e;
@@ -274,13 +273,16 @@ public final class Context implements AutoCloseable {
   }
 
   public void onDestroy(Dispatch dispatch, Runnable callback) {
-    callbacks.onDestroy(
-        dispatch,
-        callback,
-        token ->
-            driver.call(
-                Cl.clSetContextDestructorCallback, scope, Trampoline.OBJECT.address, token));
-    Reference.reachabilityFence(this);
+    try {
+      callbacks.onDestroy(
+          dispatch,
+          callback,
+          token ->
+              driver.call(
+                  Cl.clSetContextDestructorCallback, scope, Trampoline.OBJECT.address, token));
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   /** Wraps a {@code cl_command_queue} of this context and retains it. */
@@ -366,11 +368,11 @@ public final class Context implements AutoCloseable {
     } finally {
       cleanable.clean();
     }
-    for (CompletableFuture<?> build : builds) {
+    for (Build build : builds) {
       OpenClException closed =
           new OpenClException(
               ErrorCode.CL_INVALID_CONTEXT.value, "the context was closed before the build ended");
-      callbacks.queue(() -> build.completeExceptionally(closed));
+      callbacks.queue(() -> build.result.completeExceptionally(closed));
     }
     // For the callbacks that the last steps have set off.
     await(

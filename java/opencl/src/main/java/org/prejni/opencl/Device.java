@@ -173,9 +173,12 @@ public sealed class Device permits SubDevice {
     // A 1.x device on a later platform rejects the query, which leaves the 0.
     long[] capabilities = {0};
     if (platform.supports(2, 0)) {
-      platform.driver.invoke(
-          Cl.clGetDeviceInfo, handle, SVM_CAPABILITIES, Long.BYTES, capabilities, null);
-      Reference.reachabilityFence(this);
+      try {
+        platform.driver.invoke(
+            Cl.clGetDeviceInfo, handle, SVM_CAPABILITIES, Long.BYTES, capabilities, null);
+      } finally {
+        Reference.reachabilityFence(this);
+      }
     }
     return capabilities[0] != 0;
   }

@@ -135,9 +135,7 @@ public sealed class Event implements AutoCloseable permits UserEvent {
     if (open().refresh() != Command.COMPLETE) {
       await();
     }
-    while (timed.refresh() > Command.COMPLETE) {
-      Thread.yield();
-    }
+    timed.awaitSettled();
     long[] times = timed.timestamps();
     if (times == null) {
       throw OpenClException.of(

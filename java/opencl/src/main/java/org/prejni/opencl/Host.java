@@ -85,8 +85,8 @@ final class Host {
   void copy(long memory, boolean toHost) {
     if (!(data instanceof Buffer buffer)) {
       Native.copy(data, arrayOffset, memory, size, toHost);
-      if (toHost && data instanceof boolean[]) {
-        normalize((boolean[]) data, Native.view(memory, size));
+      if (toHost && data instanceof boolean[] flags) {
+        normalize(flags, Native.view(memory, size));
       }
       return;
     }

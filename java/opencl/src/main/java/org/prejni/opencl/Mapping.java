@@ -42,7 +42,7 @@ public final class Mapping implements AutoCloseable {
         access == Access.READ ? view.asReadOnlyBuffer().order(ByteOrder.nativeOrder()) : view;
     range.view = new WeakReference<>(bytes);
     // Every view refers to the first, and that keeps the context, too, from being cleaned.
-    this.cleanable = Resource.CLEANER.register(view, closer(range, context));
+    this.cleanable = Resource.CLEANER.register(view, Resource.keeping(context, range::close));
   }
 
   /**
@@ -61,14 +61,10 @@ public final class Mapping implements AutoCloseable {
     Callbacks.checkMayBlock("Mapping.close");
     range.close();
     cleanable.clean();
-    range.awaitUnmapped();
-    Reference.reachabilityFence(context);
-  }
-
-  private static Runnable closer(MappedRange range, Context context) {
-    return () -> {
-      range.close();
+    try {
+      range.awaitUnmapped();
+    } finally {
       Reference.reachabilityFence(context);
-    };
+    }
   }
 }

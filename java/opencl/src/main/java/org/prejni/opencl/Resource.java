@@ -1,6 +1,7 @@
 package org.prejni.opencl;
 
 import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 
 /**
  * Something that belongs to a {@link Context}. It is released once: by {@link #close}, with its
@@ -24,6 +25,17 @@ public abstract class Resource implements AutoCloseable {
     this.context = context;
     this.handle = handle;
     this.cleanable = CLEANER.register(this, handle::close);
+  }
+
+  /** Returns the action, which now keeps an object reachable until it has run. */
+  static Runnable keeping(Object kept, Runnable action) {
+    return () -> {
+      try {
+        action.run();
+      } finally {
+        Reference.reachabilityFence(kept);
+      }
+    };
   }
 
   public Context context() {

@@ -29,10 +29,13 @@ public final class UserEvent extends Event {
   }
 
   private void set(int status) {
-    if (!open().signal(status)) {
-      throw new IllegalStateException(
-          "the user event has already been set, or its context is closed");
+    try {
+      if (!open().signal(status)) {
+        throw new IllegalStateException(
+            "the user event has already been set, or its context is closed");
+      }
+    } finally {
+      Reference.reachabilityFence(this);
     }
-    Reference.reachabilityFence(this);
   }
 }
