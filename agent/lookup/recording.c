@@ -51,7 +51,10 @@ static bool add_item(const pj_text *names) {
 
 static void record(jclass klass, const char *name, const char *descriptor) {
     pj_text names = {0};
-    if (pj_text_add_name_of(&names, klass) || names.failed) {
+    bool is_named = pj_text_add_name_of(&names, klass);
+    /* Only a hidden class's name has a dot. No manifest can list it, and there is no end of them.
+     */
+    if (names.failed || (is_named && strchr(names.data, '.') == NULL)) {
         pj_text_append(&names, "", 1);
         pj_text_append(&names, name, strlen(name) + 1);
         pj_text_append(&names, descriptor, strlen(descriptor) + 1);

@@ -195,6 +195,15 @@ class AgentOptionsTest {
     assertTrue(report.contains("0 resolved ahead, 2 on demand"), report);
   }
 
+  @Test
+  void recordsWhatATableIsGivenWithoutALookUp(@TempDir Path folder) throws IOException {
+    String listed = manifest(folder, "[{'name': '@Child', 'allDeclaredFields': true}]");
+    Jvm.on(Jdk.OLDEST).agent(listed, "config-output-dir=" + folder).run(Bind.class).assertClean();
+    String recorded = Files.readString(folder.resolve("reachability-metadata.json"));
+    assertTrue(recorded.contains("\"hidden\"") && recorded.contains("$Parent"), recorded);
+    assertFalse(recorded.contains("größe"), recorded);
+  }
+
   static final class UseChild {
     public static void main(String[] arguments) {
       new Parent().run();

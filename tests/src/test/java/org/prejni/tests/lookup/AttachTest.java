@@ -53,6 +53,13 @@ class AttachTest {
     assertRanked(outcome, "100 100 0 FindClass java/lang/Long");
   }
 
+  @Test
+  void aLaterLoadCanTurnThingsOff() {
+    Outcome outcome = Jvm.on(Jdk.OLDEST).agent("report").run(TurnOff.class).assertClean();
+    outcome.assertPrinted("the option cache=off").assertPrinted("the option direct=off");
+    assertRanked(outcome, "200 99 0 " + WATCHED);
+  }
+
   private static void assertRanked(Outcome outcome, String row) {
     List<String> ranking = new Report(outcome.err()).ranking();
     assertTrue(ranking.stream().anyMatch(each -> each.startsWith(row)), outcome::toString);
@@ -96,6 +103,14 @@ class AttachTest {
       Self.attach(Build.agent(), "help", 0);
       Self.ask();
       System.out.println("alive");
+    }
+  }
+
+  static final class TurnOff {
+    public static void main(String[] arguments) {
+      Self.ask();
+      Self.attach(Build.agent(), "cache=off,direct=off", 0);
+      Self.ask();
     }
   }
 

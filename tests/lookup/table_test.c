@@ -1,0 +1,80 @@
+/* Readers race with a writer that uses entries again. No JVM: a guard is a word of our own. */
+#include "lookup/table.h"
+#include "unit.h"
+
+#include <pthread.h>
+
+enum {
+    KEYS = 2,
+    ROUNDS = 100000,
+    READERS = 3
+};
+
+struct pj_klass_layout pj_klass_layout = {.clears_in_pauses = true};
+
+static char values[KEYS];
+static atomic_bool is_over;
+static atomic_long wrong;
+
+static pj_key key_of(uintptr_t owner) {
+    return (pj_key){owner, "name", "I", 0};
+}
+
+static void *read_all(void *unused) {
+    for (uintptr_t i = 0; !is_over; i = (i + 1) % KEYS) {
+        const char *value = pj_table_get(NULL, key_of(i));
+        if (value != NULL && value != &values[i]) {
+            wrong++;
+        }
+    }
+    return unused;
+}
+
+/* Removes the entries of unloaded classes. */
+static void sweep(void) {
+    size_t before = pj_table_count();
+    while (pj_table_count() == before) {
+        pj_table_make_room(NULL, key_of(0));
+    }
+}
+
+static void a_reader_never_gets_the_value_of_another_key(void **state) {
+    (void)state;
+    static atomic_uintptr_t loaded[KEYS];
+    pthread_t readers[READERS];
+    for (size_t i = 0; i < READERS; i++) {
+        assert_int_equal(0, pthread_create(&readers[i], NULL, read_all, NULL));
+    }
+    /* The one entry passes from key to key. */
+    for (uintptr_t round = 0; round < ROUNDS; round++) {
+        uintptr_t i = round % KEYS;
+        loaded[i] = 1;
+        assert_true(pj_table_put(key_of(i), &values[i], (jweak)&loaded[i]));
+        assert_ptr_equal(&values[i], pj_table_get(NULL, key_of(i)));
+        loaded[i] = 0;
+        sweep();
+    }
+    is_over = true;
+    for (size_t i = 0; i < READERS; i++) {
+        pthread_join(readers[i], NULL);
+    }
+    assert_int_equal(0, wrong);
+}
+
+static void text_past_the_limit_is_not_kept(void **state) {
+    (void)state;
+    static char name[PJ_TABLE_MOST_TEXT + 1];
+    memset(name, 'a', PJ_TABLE_MOST_TEXT);
+    assert_false(pj_table_put((pj_key){1, name, "I", 0}, values, NULL));
+    assert_true(pj_table_put((pj_key){1, name + 1, "I", 0}, values, NULL));
+    assert_ptr_equal(values, pj_table_get(NULL, (pj_key){1, name + 1, "I", 0}));
+    assert_null(pj_table_get(NULL, (pj_key){1, name + 2, "aI", 0}));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_reader_never_gets_the_value_of_another_key),
+        cmocka_unit_test(text_past_the_limit_is_not_kept),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
