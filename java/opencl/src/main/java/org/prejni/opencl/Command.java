@@ -43,6 +43,8 @@ final class Command extends Handle {
   private @Nullable OpenClException failure;
   private long @Nullable [] timestamps;
 
+  private volatile boolean watched;
+
   // Guarded by this.
   private boolean ended;
   private long inlineToken;
@@ -200,6 +202,7 @@ final class Command extends Handle {
         queuedToken = token;
       }
     }
+    watched = true;
     tracker.poll();
     try {
       register(COMPLETE, token);
@@ -218,8 +221,8 @@ final class Command extends Handle {
     }
   }
 
-  synchronized boolean isWatched() {
-    return inlineToken != 0 || queuedToken != 0;
+  boolean isWatched() {
+    return watched;
   }
 
   /** Runs the listener once, when the command has reached the stage or is settled. */

@@ -10,12 +10,7 @@ public final class CommandQueue extends Commands implements AutoCloseable {
   CommandQueue(Context context, Device device, long raw, long properties) {
     super(
         context,
-        context.scope.add(
-            new QueueHandle(
-                context.scope,
-                context.tracker,
-                raw,
-                (properties & QueueOption.PROFILING.bits) != 0)),
+        context.scope.add(new QueueHandle(context.scope, context.tracker, raw, properties)),
         device,
         QueueHandle.NO_WAITS,
         null);

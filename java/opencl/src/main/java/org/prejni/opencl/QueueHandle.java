@@ -19,6 +19,7 @@ final class QueueHandle extends Handle {
   }
 
   final boolean profiling;
+  final boolean inOrder;
   final Tracker tracker;
   private final Scope scope;
   private final Driver driver;
@@ -26,12 +27,13 @@ final class QueueHandle extends Handle {
   /** For a synchronous driver, under its lock: the user events that a flush would spin on. */
   private final Set<Command> gates = new HashSet<>();
 
-  QueueHandle(Scope scope, Tracker tracker, long raw, boolean profiling) {
+  QueueHandle(Scope scope, Tracker tracker, long raw, long properties) {
     super("queue", raw);
     this.scope = scope;
     this.driver = scope.driver;
     this.tracker = tracker;
-    this.profiling = profiling;
+    this.profiling = (properties & QueueOption.PROFILING.bits) != 0;
+    this.inOrder = (properties & QueueOption.OUT_OF_ORDER.bits) == 0;
   }
 
   @Override

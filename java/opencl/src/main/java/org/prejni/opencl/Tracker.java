@@ -88,9 +88,17 @@ final class Tracker {
     if (size >= sweepAt) {
       sweepAt = Integer.MAX_VALUE;
       try {
+        QueueHandle busy = null;
         for (Command command : snapshot()) {
-          if (!command.isWatched()) {
-            command.refresh();
+          QueueHandle queue = command.queue;
+          // In order, nothing ends before a command that is still under way.
+          boolean mayHaveEnded = queue == null || queue != busy;
+          if (mayHaveEnded
+              && !command.isWatched()
+              && command.refresh() > Command.COMPLETE
+              && queue != null
+              && queue.inOrder) {
+            busy = queue;
           }
         }
       } finally {
