@@ -5,8 +5,8 @@
  *   class, so it is served only once that has finished.
  * - FindClass asks the loader of the calling method's class, or with no Java frame the system
  *   loader, and the VM remembers what a loader has answered. The key is therefore the calling
- * class. Boot classes are left out: for some of them, such as the one that calls JNI_OnLoad, the VM
- *   looks elsewhere for a loader.
+ *   class. Boot classes are left out: for some of them, such as the one that calls JNI_OnLoad, the
+ *   VM looks elsewhere for a loader.
  *
  * Failures are never kept. Nothing here may be called unless pj_cache_start succeeded.
  */

@@ -37,6 +37,9 @@ enum {
     PRIMITIVES = sizeof primitives / sizeof *primitives
 };
 
+/* Every box is Comparable and every array Cloneable, which rules most objects out in two tests. */
+static _Atomic(jclass) comparable;
+static _Atomic(jclass) cloneable;
 /* Set last, so it says that all are set. */
 static _Atomic(jclass) object_array;
 
@@ -63,7 +66,9 @@ static bool find_classes(JNIEnv *env) {
         }
         p->value = value;
     }
-    return hold_class(env, &object_array, "[Ljava/lang/Object;");
+    return hold_class(env, &comparable, "java/lang/Comparable") &&
+           hold_class(env, &cloneable, "java/lang/Cloneable") &&
+           hold_class(env, &object_array, "[Ljava/lang/Object;");
 }
 
 #define UNBOX_CASE(name, type, Name, TYPE, member)                                                 \
@@ -71,7 +76,7 @@ static bool find_classes(JNIEnv *env) {
         argument->value.member = (*env)->Get##Name##Field(env, element, p->value);                 \
         break;
 
-static void classify(JNIEnv *env, jobject element, prejni_argument *argument) {
+static bool take_box(JNIEnv *env, jobject element, prejni_argument *argument) {
     for (struct primitive *p = primitives; p < primitives + PRIMITIVES; p++) {
         if ((*env)->IsInstanceOf(env, element, p->box)) {
             argument->kind = PREJNI_ARGUMENT_BOXED;
@@ -81,17 +86,35 @@ static void classify(JNIEnv *env, jobject element, prejni_argument *argument) {
             default:
                 break;
             }
-            return;
+            return true;
         }
     }
-    bool is_array = (*env)->IsInstanceOf(env, element, object_array);
-    for (struct primitive *p = primitives; !is_array && p < primitives + PRIMITIVES; p++) {
-        is_array = (*env)->IsInstanceOf(env, element, p->array);
-        argument->type = is_array ? p->type : PREJNI_TYPE_OBJECT;
+    return false;
+}
+
+static bool is_array(JNIEnv *env, jobject element, prejni_type *type) {
+    if (!(*env)->IsInstanceOf(env, element, cloneable)) {
+        return false;
     }
-    argument->kind = is_array ? PREJNI_ARGUMENT_ARRAY : PREJNI_ARGUMENT_OBJECT;
-    argument->length = is_array ? (*env)->GetArrayLength(env, element) : 0;
+    for (struct primitive *p = primitives; p < primitives + PRIMITIVES; p++) {
+        if ((*env)->IsInstanceOf(env, element, p->array)) {
+            *type = p->type;
+            return true;
+        }
+    }
+    return (*env)->IsInstanceOf(env, element, object_array);
+}
+
+static void classify(JNIEnv *env, jobject element, prejni_argument *argument) {
+    if ((*env)->IsInstanceOf(env, element, comparable) && take_box(env, element, argument)) {
+        return;
+    }
+    argument->kind = PREJNI_ARGUMENT_OBJECT;
     argument->value.l = element;
+    if (is_array(env, element, &argument->type)) {
+        argument->kind = PREJNI_ARGUMENT_ARRAY;
+        argument->length = (*env)->GetArrayLength(env, element);
+    }
 }
 
 /* `known` is what the agent read of the element, or NULL. */
