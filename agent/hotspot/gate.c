@@ -13,12 +13,17 @@
 #include <utlist.h>
 
 typedef struct thread {
-    atomic_uchar bytes[2];
+    _Atomic uint64_t open;
+    _Atomic uint64_t busy;
     /* It has been on the list. A thread that has ended does not join again. */
     bool has_joined;
     struct thread *prev;
     struct thread *next;
 } thread;
+
+_Static_assert(offsetof(thread, open) == PREJNI_GATE_OPEN &&
+                   offsetof(thread, busy) == PREJNI_GATE_BUSY,
+               "accessors rely on this layout");
 
 /* Initial-exec, so that it lies at one distance from the thread pointer in every thread. */
 static _Thread_local thread current __attribute__((tls_model("initial-exec")));
@@ -48,7 +53,7 @@ static bool may_open(void) {
 static void set_all(bool open) {
     thread *each;
     DL_FOREACH(threads, each) {
-        atomic_store_explicit(&each->bytes[PREJNI_GATE_OPEN], open, memory_order_release);
+        atomic_store_explicit(&each->open, open, memory_order_release);
     }
 }
 
@@ -66,7 +71,7 @@ static void evict(void) {
     thread *each;
     DL_FOREACH(threads, each) {
         /* Acquire: the thread's last write is in the heap before the object is copied. */
-        while (atomic_load_explicit(&each->bytes[PREJNI_GATE_BUSY], memory_order_acquire)) {
+        while (atomic_load_explicit(&each->busy, memory_order_acquire)) {
             sched_yield();
         }
     }
@@ -119,7 +124,7 @@ static void on_thread_end(void *data) {
     thread *self = data;
     pthread_mutex_lock(&lock);
     DL_DELETE(threads, self);
-    atomic_store(&self->bytes[PREJNI_GATE_OPEN], false);
+    atomic_store(&self->open, false);
     pthread_mutex_unlock(&lock);
 }
 
@@ -133,13 +138,13 @@ void pj_hotspot_join_gate(void) {
     if (pthread_setspecific(thread_end, self) == 0) {
         pthread_mutex_lock(&lock);
         DL_APPEND(threads, self);
-        atomic_store(&self->bytes[PREJNI_GATE_OPEN], may_open());
+        atomic_store(&self->open, may_open());
         pthread_mutex_unlock(&lock);
     }
 }
 
 ptrdiff_t pj_hotspot_gate_offset(void) {
-    return (intptr_t)current.bytes - (intptr_t)__builtin_thread_pointer();
+    return (intptr_t)&current - (intptr_t)__builtin_thread_pointer();
 }
 
 bool pj_gate_is_possible(void) {

@@ -54,8 +54,8 @@ typedef enum {
     X(float, jfloat, Float, FLOAT, f)                                                              \
     X(double, jdouble, Double, DOUBLE, d)
 
-/* Each thread's gate: two bytes in the agent's thread-local storage. */
+/* Each thread's gate: two words in the agent's thread-local storage. Bytes are slower on AMD. */
 #define PREJNI_GATE_OPEN 0
-#define PREJNI_GATE_BUSY 1
+#define PREJNI_GATE_BUSY 8
 
 #endif

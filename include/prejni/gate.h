@@ -1,7 +1,7 @@
 /*
  * The accessors' side of the gate, which keeps objects still while a thread touches them.
  *
- * A thread sets its *busy* byte and then reads its *open* byte. A collection first clears every
+ * A thread sets its *busy* word and then reads its *open* word. A collection first clears every
  * *open*, then runs membarrier, then waits until no thread is *busy*. The membarrier stands for the
  * fence that is missing here between the store and the load: a thread has either made its *busy*
  * visible before it, and is waited for, or reads *open* after it, and keeps out. x86-64 orders the
@@ -17,7 +17,7 @@ PREJNI_BEGIN_
 /* Why fields go through JNI in this JVM, or NULL if access is direct. The string is static. */
 PREJNI_API const char *prejni_why_not_direct(JNIEnv *env);
 
-/* From the thread pointer to the gate's bytes. Set before any handle is direct. */
+/* From the thread pointer to the gate's words. Set before any handle is direct. */
 PREJNI_API extern ptrdiff_t prejni_gate_offset_;
 
 /* Opens the gate of a thread that is new to it. */
@@ -26,13 +26,13 @@ PREJNI_API void prejni_join_gate_(void) __attribute__((cold));
 #if defined(__x86_64__) && defined(__linux__)
 
 PREJNI_INLINE_ void prejni_leave_gate_(ptrdiff_t gate) {
-    __asm__ volatile("movb $0, %%fs:%c1(%0)" : : "r"(gate), "i"(PREJNI_GATE_BUSY) : "memory");
+    __asm__ volatile("movq $0, %%fs:%c1(%0)" : : "r"(gate), "i"(PREJNI_GATE_BUSY) : "memory");
 }
 
 /* The address of the object behind `reference`, good until prejni_leave_gate_; NULL for JNI. */
 PREJNI_INLINE_ char *prejni_enter_gate_(ptrdiff_t gate, jobject reference) {
     bool is_open;
-    __asm__ volatile("movb $1, %%fs:%c2(%1)\n\tcmpb $0, %%fs:%c3(%1)"
+    __asm__ volatile("movq $1, %%fs:%c2(%1)\n\tcmpq $0, %%fs:%c3(%1)"
                      : "=@ccne"(is_open)
                      : "r"(gate), "i"(PREJNI_GATE_BUSY), "i"(PREJNI_GATE_OPEN)
                      : "memory");

@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     /* Returns false with the exception pending that JNI's own look-up throws. */
     bool (*resolve)(JNIEnv *env, pj_request *request);
-    /* Where each thread's gate bytes are, from its thread pointer. */
+    /* Where each thread's gate words are, from its thread pointer. */
     ptrdiff_t (*gate_offset)(void);
     /* Opens the calling thread's gate if it is new and may be open. */
     void (*join_gate)(void);
