@@ -165,7 +165,10 @@ static bool is_manifest_entry(const char *entry) {
 static void scan_jar(scanner *scan, pj_archive *jar, const char *path, const place *outermost) {
     /* Most jars have nothing, and then the walk ends at MANIFEST.MF, which is usually first. */
     bool wants_all = pj_archive_may_name(jar, (const char *[]){METADATA_FOLDER, "-INF/lib", NULL});
-    bool wants_links = outermost != NULL && !outermost->is_module;
+    /* A jar without one is not walked at all. The JDK takes any case; these are the ones in use. */
+    const char *const spellings[] = {"/MANIFEST.", "/Manifest.", "/manifest.", NULL};
+    bool wants_links = outermost != NULL && !outermost->is_module &&
+                       (wants_all || pj_archive_may_name(jar, spellings));
     pj_text name = {0};
     for (const char *entry; (wants_all || wants_links) && (entry = pj_archive_next(jar)) != NULL;) {
         bool is_manifest = is_manifest_entry(entry);
