@@ -76,6 +76,7 @@ public class OpenClBenchmark {
     private Context context;
     private CommandQueue queue;
     private DeviceBuffer buffer;
+    private int written;
 
     @Setup
     public void open() {
@@ -87,7 +88,11 @@ public class OpenClBenchmark {
 
     @TearDown
     public void close() {
+      queue.read(buffer, host);
       context.close();
+      if (written != 0) {
+        Work.check(written, (long) host[0]);
+      }
     }
   }
 
@@ -124,6 +129,8 @@ public class OpenClBenchmark {
   @Benchmark
   @Compare(with = "writeInC", must = 0.9)
   public void write(Transfers s) {
+    s.written = s.written % 1000 + 1;
+    s.host[0] = s.written;
     s.queue.write(s.buffer, s.host);
   }
 
@@ -135,7 +142,9 @@ public class OpenClBenchmark {
   @Benchmark
   @Compare(with = "readInC", must = 0.9)
   public void read(Transfers s) {
+    s.host[s.host.length - 1] = 0;
     s.queue.read(s.buffer, s.host);
+    Work.check(1, (long) s.host[s.host.length - 1]);
   }
 
   @Benchmark
