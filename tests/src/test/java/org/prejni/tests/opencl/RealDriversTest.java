@@ -1,9 +1,12 @@
 package org.prejni.tests.opencl;
 
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.prejni.tests.support.Jdk;
@@ -14,6 +17,9 @@ import org.prejni.tests.support.Outcome;
  * Runs every {@link Scenarios scenario} on each driver, with the JVM's variety spread over them.
  */
 class RealDriversTest {
+  private static final int SETTINGS = 4;
+  private static final List<Outcome> outcomes = new CopyOnWriteArrayList<>();
+
   @TestFactory
   Stream<DynamicTest> systemPoclWithTheAgent() {
     return run(RealDriver.SYSTEM_POCL.on(Jdk.OLDEST).agent(), "platform");
@@ -34,22 +40,33 @@ class RealDriversTest {
     return run(RealDriver.OCLGRIND.on(Jdk.NEWEST).options("-Xcheck:jni"), "platform");
   }
 
+  /** A driver that is not installed has been reported as a skip. */
+  @AfterAll
+  static void everyScenarioSuitsSomeDriver() {
+    if (outcomes.size() == SETTINGS) {
+      assertEquals(
+          List.of(),
+          names().filter(name -> outcomes.stream().noneMatch(run -> suits(run, name))).toList());
+    }
+  }
+
   private static Stream<DynamicTest> run(Jvm jvm, String threads) {
     Outcome outcome = jvm.run(Scenarios.class, threads, ".*");
+    outcomes.add(outcome);
     Stream<DynamicTest> each =
-        Scenarios.all().stream()
-            .map(Scenarios::nameOf)
-            .map(
-                name ->
-                    dynamicTest(
-                        name,
-                        () -> {
-                          assumeFalse(
-                              outcome.out().contains("SKIPPED " + name + "\n"),
-                              "the driver lacks the feature");
-                          outcome.assertPrinted("PASSED " + name + "\n");
-                        }));
+        names()
+            .filter(name -> suits(outcome, name))
+            .map(name -> dynamicTest(name, () -> outcome.assertPrinted("PASSED " + name + "\n")));
     return Stream.concat(
         each, Stream.of(dynamicTest("the JVM exits cleanly", outcome::assertClean)));
+  }
+
+  private static Stream<String> names() {
+    return Scenarios.all().stream().map(Scenarios::nameOf);
+  }
+
+  /** False if the scenario is about a feature that the driver lacks. */
+  private static boolean suits(Outcome outcome, String name) {
+    return !outcome.out().contains("SKIPPED " + name + "\n");
   }
 }
