@@ -82,7 +82,7 @@ static void on_missing(void *context, const pj_listed *listed, const char *messa
 
 static void on_found(void *context, const pj_declared *declared) {
     const outcome *result = context;
-    pj_member member = pj_member_of(result->env, declared, true);
+    pj_member member = pj_member_of(declared, true);
     pj_registry_put(result->env, declared->holder, declared->name, declared->descriptor, &member);
     pj_hooks_prepare(result->env, declared);
 }

@@ -14,12 +14,11 @@ static bool is_static(jint modifiers) {
     return (modifiers & JVM_ACC_STATIC) != 0;
 }
 
-pj_member pj_member_of(JNIEnv *env, const pj_declared *declared, bool ahead) {
+pj_member pj_member_of(const pj_declared *declared, bool ahead) {
     pj_member member = {
         .id = declared->id, .modifiers = (uint16_t)declared->modifiers, .ahead = ahead};
     if (is_primitive_field(declared->descriptor)) {
-        member.offset = pj_hotspot_field_offset(env, declared->holder, declared->id,
-                                                is_static(declared->modifiers));
+        member.offset = pj_hotspot_field_offset(declared->id, is_static(declared->modifiers));
     }
     return member;
 }
@@ -126,7 +125,7 @@ bool pj_resolve_request(jvmtiEnv *jvmti, JNIEnv *env, pj_request *request, bool 
     if (live && describe(jvmti, request->klass, &declared)) {
         if (!pj_registry_get(env, declared.holder, request->name, request->descriptor, &member) ||
             member.id != declared.id) {
-            member = pj_member_of(env, &declared, false);
+            member = pj_member_of(&declared, false);
         }
         grant(env, request, declared.holder, member, direct_wanted);
     }

@@ -7,7 +7,7 @@
 #include "registry.h"
 
 /* Works out a member's offset, if it can have one. */
-pj_member pj_member_of(JNIEnv *env, const pj_declared *declared, bool ahead);
+pj_member pj_member_of(const pj_declared *declared, bool ahead);
 
 /* Why this member goes through JNI even where access is direct, or NULL if it need not. */
 const char *pj_member_obstacle(const pj_member *member, const char *descriptor);

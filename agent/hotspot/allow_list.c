@@ -28,9 +28,7 @@ const char *pj_allow_list_refusal(jvmtiEnv *jvmti) {
 #ifndef __x86_64__
     return "the processor is not x86-64";
 #endif
-    jint version = 0;
-    (*jvmti)->GetVersionNumber(jvmti, &version);
-    jint jdk = (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR;
+    jint jdk = pj_vm_jdk(jvmti);
     bool knows_jdk = false;
     bool knows_collector = false;
     for (size_t i = 0; i < sizeof allowed / sizeof *allowed; i++) {

@@ -114,7 +114,7 @@ bool pj_measure_boxes(JNIEnv *env, pj_box_layout *layout) {
         if (samples[i] == NULL) {
             return false;
         }
-        layout->boxes[box].value_offset = pj_hotspot_field_offset(env, klass, value, false);
+        layout->boxes[box].value_offset = pj_hotspot_field_offset(value, false);
         (*env)->SetObjectArrayElement(env, probe, i, samples[i]);
     }
     if (!pj_gate_hold()) {

@@ -51,9 +51,7 @@ static void open_vm(void) {
 }
 
 /* An instance jfieldID is `offset << 2 | 2`; a static one points to a JNIid. */
-uint32_t pj_hotspot_field_offset(JNIEnv *env, jclass holder, jfieldID field, bool is_static) {
-    (void)env;
-    (void)holder;
+uint32_t pj_hotspot_field_offset(jfieldID field, bool is_static) {
     pthread_once(&opening, open_vm);
     uintptr_t id = (uintptr_t)field;
     if (!is_hotspot || (id & 3) != (is_static ? 0 : 2)) {

@@ -25,11 +25,10 @@ bool pj_hotspot_is_direct(JNIEnv *env);
 const char *pj_hotspot_refusal(JNIEnv *env);
 
 /*
- * The byte offset of a primitive field in its object or, if static, in `holder`, its declaring
- * class; 0 if it is not known. Initialises no class of the application, leaves no exception and
- * does not start the gate. Live phase only; may be called from ClassPrepare.
+ * The byte offset of a primitive field in its object or, if static, in its declaring class's Class
+ * object; 0 if it is not known. Neither calls the VM nor starts the gate.
  */
-uint32_t pj_hotspot_field_offset(JNIEnv *env, jclass holder, jfieldID field, bool is_static);
+uint32_t pj_hotspot_field_offset(jfieldID field, bool is_static);
 
 /* The members of pj_agent with these names. */
 ptrdiff_t pj_hotspot_gate_offset(void);

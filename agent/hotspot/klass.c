@@ -96,9 +96,7 @@ static bool passes_self_test(JNIEnv *env, const jniNativeInterface *jni) {
 }
 
 const char *pj_klass_start(jvmtiEnv *jvmti, JNIEnv *env, const jniNativeInterface *jni) {
-    jint version = 0;
-    (*jvmti)->GetVersionNumber(jvmti, &version);
-    jint jdk = (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR;
+    jint jdk = pj_vm_jdk(jvmti);
     if (sizeof(pj_klass) != sizeof(jlong) || !pj_vm_open(jvmti)) {
         return "the VM is not 64-bit HotSpot";
     }

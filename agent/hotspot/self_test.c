@@ -26,8 +26,8 @@ bool pj_self_test(JNIEnv *env, jvmtiEnv *jvmti) {
     if (local == NULL) {
         return false;
     }
-    uint32_t field_offset = pj_hotspot_field_offset(env, klass, field, false);
-    uint32_t limit_offset = pj_hotspot_field_offset(env, klass, limit, true);
+    uint32_t field_offset = pj_hotspot_field_offset(field, false);
+    uint32_t limit_offset = pj_hotspot_field_offset(limit, true);
     if (!lies_within(jvmti, local, field_offset) || !lies_within(jvmti, klass, limit_offset)) {
         return false;
     }

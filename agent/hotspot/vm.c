@@ -43,6 +43,12 @@ bool pj_vm_open(jvmtiEnv *jvmti) {
     return exported("Struct", "s") != 0;
 }
 
+jint pj_vm_jdk(jvmtiEnv *jvmti) {
+    jint version = 0;
+    (*jvmti)->GetVersionNumber(jvmti, &version);
+    return (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR;
+}
+
 ptrdiff_t pj_vm_offset(const char *type, const char *member) {
     const uintptr_t *offset = find("Struct", type, member, "EntryOffsetOffset");
     return offset == NULL ? -1 : (ptrdiff_t)*offset;

@@ -1,5 +1,4 @@
-/* What libjvm says of itself through gHotSpotVMStructs, the tables that it exports for debuggers.
- */
+/* What libjvm says of itself through gHotSpotVMStructs, the tables it exports for debuggers. */
 #ifndef PJ_HOTSPOT_VM_H
 #define PJ_HOTSPOT_VM_H
 
@@ -9,6 +8,9 @@
 
 /* Finds the tables of the VM behind `jvmti`. On any other VM, the rest finds nothing. */
 bool pj_vm_open(jvmtiEnv *jvmti);
+
+/* The JDK's feature version, which JVMTI's own follows from 9 on. */
+jint pj_vm_jdk(jvmtiEnv *jvmti);
 
 /* The offset of a C++ member, or -1. */
 ptrdiff_t pj_vm_offset(const char *type, const char *member);

@@ -38,8 +38,7 @@ static void on_found(void *context, const pj_declared *member) {
                    member->modifiers);
 }
 
-/* The resolver's message is for the agent, which can't afford to search supertypes for each miss.
- */
+/* The resolver's message is for the agent, which can't afford to search supertypes on a miss. */
 static void on_missing(void *context, const pj_listed *listed, const char *message) {
     (void)message;
     inspection *at = context;
