@@ -33,5 +33,6 @@ endif()
 if(PREJNI_TESTS)
   enable_testing()
   add_subdirectory(tests)
-  add_subdirectory(java/benchmarks)
+  # Not java/ in the build folder, which is Maven's and gets deleted.
+  add_subdirectory(java/benchmarks bench)
 endif()
