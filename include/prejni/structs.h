@@ -49,9 +49,6 @@ PREJNI_GROUP_value_
 
 PREJNI_BEGIN_
 
-PREJNI_API bool prejni_move_through_jni_(JNIEnv *env, jobject object, const prejni_mapping *fields,
-                                         size_t count, void *record, bool to_object);
-
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type */
 #define PREJNI_MOVE_CASE_(name, type, Name, TYPE, member)                                          \
     case PREJNI_TYPE_##TYPE: {                                                                     \
@@ -65,6 +62,19 @@ PREJNI_API bool prejni_move_through_jni_(JNIEnv *env, jobject object, const prej
         }                                                                                          \
         break;                                                                                     \
     }
+
+#define PREJNI_JNI_MOVE_CASE_(name, type, Name, TYPE, member)                                      \
+    case PREJNI_TYPE_##TYPE: {                                                                     \
+        type value;                                                                                \
+        if (to_object) {                                                                           \
+            __builtin_memcpy(&value, in_record, sizeof value);                                     \
+            PREJNI_JNI_(env)->Set##Name##Field(env, object, id, value);                            \
+        } else {                                                                                   \
+            value = PREJNI_JNI_(env)->Get##Name##Field(env, object, id);                           \
+            __builtin_memcpy(in_record, &value, sizeof value);                                     \
+        }                                                                                          \
+        break;                                                                                     \
+    }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* GCC cannot always see which cases a mapping rules out, and would warn of their sizes. */
@@ -73,6 +83,28 @@ PREJNI_API bool prejni_move_through_jni_(JNIEnv *env, jobject object, const prej
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wstringop-overflow"
 #endif
+
+PREJNI_INLINE_ bool prejni_move_through_jni_(JNIEnv *env, jobject object,
+                                             const prejni_mapping *fields, size_t count,
+                                             void *record, bool to_object) {
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) {
+        if (!prejni_check_(env, object, *fields[i].handle, (prejni_type)fields[i].type)) {
+            return false;
+        }
+    }
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) {
+        char *in_record = (char *)record + fields[i].offset;
+        jfieldID id = (jfieldID)prejni_row_of_(*fields[i].handle)->id;
+        switch (fields[i].type) {
+            PREJNI_PRIMITIVES(PREJNI_JNI_MOVE_CASE_)
+        default:
+            break;
+        }
+    }
+    return true;
+}
 
 PREJNI_INLINE_ bool prejni_move_(JNIEnv *env, jobject object, const prejni_mapping *fields,
                                  size_t count, void *record, bool to_object) {

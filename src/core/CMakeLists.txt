@@ -17,7 +17,7 @@ foreach(linkage SHARED STATIC)
   add_library(${library} ${linkage}
               agent_link.c arguments.c callbacks.c classes.c constants.c dispatch.c exit_guard.c
               handles.c java.c loaders.c mismatch.c peers.c resolve.c ring.c rows.c shading.c
-              status.c structs.c system_linux.c table.c threads.c unsafe.c
+              status.c system_linux.c table.c threads.c unsafe.c
               $<TARGET_OBJECTS:prejni_support>)
   add_dependencies(${library} prejni_exit_guard)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME prejni)
