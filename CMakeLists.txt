@@ -4,9 +4,9 @@ project(prejni VERSION ${prejni_revision} LANGUAGES C
         DESCRIPTION "JNI field and method IDs, resolved ahead of time into handle tables")
 
 string(TOLOWER ${CMAKE_SYSTEM_NAME} PREJNI_SYSTEM)
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/core/system_${PREJNI_SYSTEM}.c)
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/core/os/system_${PREJNI_SYSTEM}.c)
   message(FATAL_ERROR "prejni has no port to ${CMAKE_SYSTEM_NAME}. To add one, write "
-                      "src/core/system_${PREJNI_SYSTEM}.c after src/core/system.h.")
+                      "src/core/os/system_${PREJNI_SYSTEM}.c after src/core/os/system.h.")
 endif()
 
 # Embedded in another project, or on Windows, only the library is built.
@@ -34,6 +34,8 @@ add_subdirectory(src/support)
 add_subdirectory(src/core)
 if(PREJNI_AGENT)
   add_subdirectory(src/manifest)
+  add_subdirectory(src/classpath)
+  add_subdirectory(src/members)
   add_subdirectory(agent)
   add_subdirectory(src/cli)
 endif()

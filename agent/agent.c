@@ -1,13 +1,13 @@
 /* The agent's entry points and its life in the VM. */
-#include "ahead.h"
-#include "handles.h"
+#include "cache/handles.h"
+#include "functions/hooks.h"
 #include "hotspot/definer.h"
 #include "hotspot/hotspot.h"
 #include "loads.h"
-#include "lookup/hooks.h"
-#include "lookup/recording.h"
-#include "report.h"
-#include "search.h"
+#include "preload/ahead.h"
+#include "preload/search.h"
+#include "report/recording.h"
+#include "report/report.h"
 
 #include <dlfcn.h>
 #include <pthread.h>

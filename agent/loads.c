@@ -1,9 +1,9 @@
 #include "loads.h"
 
-#include "ahead.h"
+#include "functions/hooks.h"
 #include "hotspot/hotspot.h"
-#include "lookup/hooks.h"
-#include "search.h"
+#include "preload/ahead.h"
+#include "preload/search.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -7,7 +7,8 @@ set_target_properties(prejni_command PROPERTIES OUTPUT_NAME prejni EXPORT_NAME c
                       LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.list)
 target_include_directories(prejni_command PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(prejni_command SYSTEM PRIVATE ${PREJNI_JSON_C_INCLUDE})
-target_link_libraries(prejni_command PRIVATE prejni_resolver Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(prejni_command PRIVATE prejni_members prejni_classpath Threads::Threads
+                      ${CMAKE_DL_LIBS})
 target_link_options(prejni_command PRIVATE
                     LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/exports.list)
 

@@ -1,6 +1,6 @@
 #include "cli/c_names.h"
 #include "cli/formats.h"
-#include "declared.h"
+#include "members/declared.h"
 #include "support/spelling.h"
 
 #include <inttypes.h>

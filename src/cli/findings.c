@@ -1,8 +1,8 @@
 #include "cli/findings.h"
 
-#include "declared.h"
 #include "manifest/document.h"
 #include "manifest/names.h"
+#include "members/declared.h"
 
 #include <stdlib.h>
 #include <string.h>

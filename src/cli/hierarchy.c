@@ -1,8 +1,8 @@
 #include "cli/hierarchy.h"
 
 #include "cli/fail.h"
-#include "declared.h"
-#include "supertypes.h"
+#include "members/declared.h"
+#include "members/supertypes.h"
 #include "support/spelling.h"
 
 #include <stdint.h>

@@ -1,7 +1,7 @@
 #include "cli/inspect.h"
 
 #include "manifest/names.h"
-#include "resolver.h"
+#include "members/resolver.h"
 #include "support/spelling.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "cli/loader.h"
 
+#include "classpath/class_path.h"
 #include "cli/fail.h"
-#include "manifest/class_path.h"
 #include "manifest/reader.h"
 
 #include <ctype.h>

@@ -1,10 +1,10 @@
 /* prejni check, generate and merge. */
+#include "classpath/scan.h"
 #include "cli/formats.h"
 #include "cli/options.h"
 #include "cli/tables.h"
 #include "manifest/disk.h"
 #include "manifest/reader.h"
-#include "manifest/scan.h"
 #include "manifest/write.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "cli/tables.h"
 
 #include "cli/inspect.h"
-#include "declared.h"
 #include "manifest/names.h"
+#include "members/declared.h"
 #include "support/spelling.h"
 
 #include <prejni/check.h>

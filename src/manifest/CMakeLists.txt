@@ -1,11 +1,8 @@
-# Finds, reads and writes GraalVM's JNI metadata. Knows nothing of a running JVM.
+# Reads and writes GraalVM's JNI metadata. Knows nothing of a running JVM.
 find_path(PREJNI_UTHASH_INCLUDE uthash.h REQUIRED)
 find_path(PREJNI_JSON_C_INCLUDE json-c/json.h REQUIRED)
-find_path(PREJNI_MINIZIP_INCLUDE minizip/unzip.h REQUIRED)
 # The archives, so that the agent needs only the C library and can't clash with its host's copies.
 find_library(PREJNI_JSON_C_ARCHIVE libjson-c.a REQUIRED)
-find_library(PREJNI_MINIZIP_ARCHIVE libminizip.a REQUIRED)
-find_library(PREJNI_ZLIB_ARCHIVE libz.a REQUIRED)
 
 # json-c has no hook for its allocator: see json_memory.h.
 set(json_c ${CMAKE_CURRENT_BINARY_DIR}/libjson-c.a)
@@ -15,12 +12,11 @@ add_custom_command(OUTPUT ${json_c} DEPENDS ${PREJNI_JSON_C_ARCHIVE} VERBATIM
                    COMMAND ${CMAKE_OBJCOPY} ${renamings} ${PREJNI_JSON_C_ARCHIVE} ${json_c})
 
 add_library(prejni_manifest STATIC
-            additions.c archive.c class_path.c disk.c document.c entries.c files.c json_memory.c
-            manifest.c names.c scan.c source_names.c write.c ${json_c})
+            additions.c disk.c document.c entries.c files.c json_memory.c
+            manifest.c names.c source_names.c write.c ${json_c})
 target_include_directories(prejni_manifest PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(prejni_manifest SYSTEM PUBLIC ${PREJNI_UTHASH_INCLUDE}
-                           PRIVATE ${PREJNI_JSON_C_INCLUDE} ${PREJNI_MINIZIP_INCLUDE})
+                           PRIVATE ${PREJNI_JSON_C_INCLUDE})
 # By default uthash ends the process when memory runs out.
 target_compile_definitions(prejni_manifest PUBLIC HASH_NONFATAL_OOM=1)
-target_link_libraries(prejni_manifest PRIVATE prejni_support ${json_c} ${PREJNI_MINIZIP_ARCHIVE}
-                      ${PREJNI_ZLIB_ARCHIVE})
+target_link_libraries(prejni_manifest PRIVATE prejni_support ${json_c})

@@ -1,5 +1,5 @@
 /* The module path, which only the agent scans. ClassPathTest covers jars and the class path. */
-#include "manifest/scan.h"
+#include "classpath/scan.h"
 #include "unit.h"
 
 #include <ftw.h>

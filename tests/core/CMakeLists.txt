@@ -7,7 +7,7 @@ target_link_libraries(core_bad_table PRIVATE prejni::static)
 add_library(ticker MODULE ${PROJECT_SOURCE_DIR}/examples/ticker/ticker.c)
 target_link_libraries(ticker PRIVATE prejni::static Threads::Threads)
 
-prejni_unit_test(ring_test SOURCES ring_test.c ${PROJECT_SOURCE_DIR}/src/core/ring.c
+prejni_unit_test(ring_test SOURCES ring_test.c ${PROJECT_SOURCE_DIR}/src/core/callback/ring.c
                  LIBRARIES prejni_support Threads::Threads)
 
 # Puts the file in the compilation database; HeadersTest compiles its mistakes.

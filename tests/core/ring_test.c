@@ -1,4 +1,4 @@
-#include "core/ring.h"
+#include "core/callback/ring.h"
 #include "unit.h"
 
 #include <pthread.h>

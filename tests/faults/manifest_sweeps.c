@@ -2,10 +2,10 @@
  * The manifest library under every failed allocation: its own, json-c's, minizip's and the C
  * library's. FaultsTest makes the inputs. An attempt gives the whole result or says why not.
  */
+#include "classpath/scan.h"
 #include "faults.h"
 #include "manifest/disk.h"
 #include "manifest/reader.h"
-#include "manifest/scan.h"
 #include "manifest/write.h"
 
 #include <dirent.h>

@@ -3,11 +3,11 @@
  * change to that gets past the checksums, so any other input is "name|content|name|content...", and
  * is zipped here. An empty content stands for a jar with one manifest.
  */
+#include "classpath/class_path.h"
+#include "classpath/scan.h"
 #include "fuzz.h"
 #include "listing.h"
-#include "manifest/class_path.h"
 #include "manifest/disk.h"
-#include "manifest/scan.h"
 
 #include <fnmatch.h>
 #include <minizip/zip.h>

@@ -1,6 +1,6 @@
 /* Type names and descriptors. The input is three lines: a class, a member and a descriptor. */
 #include "manifest/names.h"
-#include "core/shading.h"
+#include "core/bind/shading.h"
 #include "fuzz.h"
 #include "manifest/source_names.h"
 #include "manifest/write.h"

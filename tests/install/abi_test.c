@@ -2,7 +2,7 @@
  * The numbers that compiled bindings, and agents of other versions, rely on. They are written out,
  * so that a change to a header fails here. Add to them; never change one.
  */
-#include "core/exit_guard.h"
+#include "core/callback/exit_guard.h"
 #include "interface/agent_interface.h"
 #include "unit.h"
 

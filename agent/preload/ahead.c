@@ -1,0 +1,206 @@
+#include "ahead.h"
+
+#include "cache/handles.h"
+#include "functions/hooks.h"
+#include "hotspot/hotspot.h"
+#include "hotspot/klass.h"
+#include "manifest/names.h"
+#include "members/resolver.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    SPARE_REFERENCES = 16
+};
+
+/* Under `strict`, a miss that has a condition counts once the condition's class is prepared. */
+typedef struct {
+    bool reached;
+    /* The first miss that waits for it. */
+    pj_text waiting;
+} condition_state;
+
+/* A manifest in force. Never freed. */
+typedef struct listing {
+    const pj_manifest *manifest;
+    bool strict;
+    /* Under `strict`, indexed by pj_condition.index. */
+    condition_state *conditions;
+    const struct listing *next;
+} listing;
+
+static _Atomic(const listing *) listings;
+
+/* Guards every condition_state. Never held across a call into the VM. */
+static pthread_mutex_t conditions_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* One class being resolved. Both texts hold whole lines. */
+typedef struct {
+    JNIEnv *env;
+    const listing *current;
+    pj_text missing;
+    pj_text fatal;
+} outcome;
+
+/* Runs no shutdown hook and no atexit handler: either may wait for the class being prepared. */
+static _Noreturn void end_jvm(const pj_text *lines) {
+    fputs(lines->failed ? "prejni: strict: out of memory\n" : pj_text_string(lines), stderr);
+    fflush(stderr);
+    _exit(EXIT_FAILURE);
+}
+
+/* Tables still get their members on demand, so only `strict` loses anything but speed. */
+static void note_failure(jvmtiEnv *jvmti) {
+    bool is_strict = false;
+    for (const listing *each = listings; each != NULL; each = each->next) {
+        is_strict |= each->strict;
+    }
+    jvmtiPhase phase = JVMTI_PHASE_LIVE;
+    (*jvmti)->GetPhase(jvmti, &phase);
+    if (is_strict && phase != JVMTI_PHASE_DEAD) {
+        fputs("prejni: warning: strict: out of memory; a class may go unchecked\n", stderr);
+    }
+}
+
+static void add_miss(pj_text *text, const char *prefix, const pj_listed *listed,
+                     const char *message) {
+    pj_text_format(text, "%s%s (listed in ", prefix, message);
+    pj_text_add_printable(text, listed->source->path);
+    if (listed->condition != NULL) {
+        pj_text_add(text, " for ");
+        pj_text_add_dotted(text, listed->condition->name);
+    }
+    pj_text_add(text, ")\n");
+}
+
+static void on_missing(void *context, const pj_listed *listed, const char *message) {
+    outcome *result = context;
+    add_miss(&result->missing, "  missing: ", listed, message);
+    if (!result->current->strict) {
+        return;
+    }
+    pthread_mutex_lock(&conditions_lock);
+    condition_state *state =
+        listed->condition == NULL ? NULL : &result->current->conditions[listed->condition->index];
+    if (state == NULL || state->reached) {
+        add_miss(&result->fatal, "prejni: strict: ", listed, message);
+    } else if (state->waiting.length == 0) {
+        add_miss(&state->waiting, "prejni: strict: ", listed, message);
+    }
+    pthread_mutex_unlock(&conditions_lock);
+}
+
+static void on_found(void *context, const pj_declared *declared) {
+    const outcome *result = context;
+    pj_member member = pj_member_of(declared, true);
+    pj_registry_put(result->env, declared->holder, declared->name, declared->descriptor, &member);
+    pj_hooks_prepare(result->env, declared);
+    /* The gate opens while the class loads its library. The JDK's own classes foretell nothing. */
+    if (pj_member_obstacle(&member, declared->descriptor) == NULL && pj_klass_is_readable() &&
+        !pj_klass_is_boot(pj_klass_of(result->env, declared->holder))) {
+        pj_hotspot_start_gate();
+    }
+}
+
+static void reach(condition_state *state) {
+    pthread_mutex_lock(&conditions_lock);
+    state->reached = true;
+    if (state->waiting.length > 0 || state->waiting.failed) {
+        end_jvm(&state->waiting);
+    }
+    pthread_mutex_unlock(&conditions_lock);
+}
+
+static void resolve(jvmtiEnv *jvmti, jclass klass, const char *name, size_t length,
+                    outcome *result) {
+    const listing *current = result->current;
+    const pj_condition *condition =
+        current->strict ? pj_manifest_condition(current->manifest, name, length) : NULL;
+    if (condition != NULL) {
+        reach(&current->conditions[condition->index]);
+    }
+    const pj_entry *entry = pj_manifest_entry(current->manifest, name, length);
+    if (entry != NULL && !pj_resolve_entry(jvmti, result->env, klass, entry,
+                                           &(pj_resolver_sink){on_found, on_missing, result})) {
+        note_failure(jvmti);
+    }
+}
+
+void JNICALL pj_ahead_on_prepare(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jclass klass) {
+    (void)thread;
+    char *signature;
+    if ((*jvmti)->GetClassSignature(jvmti, klass, &signature, NULL) != JVMTI_ERROR_NONE) {
+        note_failure(jvmti);
+        return;
+    }
+    /* Arrays and primitives are never prepared, so it reads "Lname;". */
+    const char *name = signature + 1;
+    size_t length = strlen(name) - 1;
+    outcome result = {.env = env};
+    for (result.current = listings; result.current != NULL; result.current = result.current->next) {
+        resolve(jvmti, klass, name, length, &result);
+    }
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
+    if (result.fatal.length > 0 || result.fatal.failed) {
+        end_jvm(&result.fatal);
+    }
+    if (result.missing.length > 0 && !result.missing.failed) {
+        pj_registry_put_missing(env, klass, pj_text_string(&result.missing));
+    }
+    pj_text_free(&result.missing);
+}
+
+static void resolve_loaded(jvmtiEnv *jvmti, JNIEnv *env) {
+    if ((*env)->PushLocalFrame(env, SPARE_REFERENCES) != JNI_OK) {
+        (*env)->ExceptionClear(env);
+        note_failure(jvmti);
+        return;
+    }
+    jint count = 0;
+    jclass *loaded = NULL;
+    if ((*jvmti)->GetLoadedClasses(jvmti, &count, &loaded) != JVMTI_ERROR_NONE) {
+        note_failure(jvmti);
+    }
+    /* JVMTI has made the references; this only tells -Xcheck:jni to expect them. */
+    if ((*env)->EnsureLocalCapacity(env, count + SPARE_REFERENCES) != JNI_OK) {
+        (*env)->ExceptionClear(env);
+    }
+    for (jint i = 0; i < count; i++) {
+        jint status;
+        if ((*jvmti)->GetClassStatus(jvmti, loaded[i], &status) != JVMTI_ERROR_NONE) {
+            note_failure(jvmti);
+        } else if ((status & JVMTI_CLASS_STATUS_PREPARED) != 0) {
+            pj_ahead_on_prepare(jvmti, env, NULL, loaded[i]);
+        }
+    }
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)loaded);
+    (*env)->PopLocalFrame(env, NULL);
+}
+
+void pj_ahead_add(const pj_manifest *manifest, bool strict) {
+    if (manifest->entries == NULL) {
+        return;
+    }
+    size_t conditions = strict ? HASH_COUNT(manifest->conditions) : 0;
+    listing *added = calloc(1, sizeof *added + conditions * sizeof(condition_state));
+    if (added != NULL) {
+        *added = (listing){manifest, strict, (condition_state *)(added + 1), listings};
+        listings = added;
+    } else if (strict) {
+        end_jvm(&(pj_text){.failed = true});
+    }
+}
+
+void pj_ahead_catch_up(jvmtiEnv *jvmti, JNIEnv *env) {
+    /* In this order no class is missed. One that comes twice is stored once. */
+    if ((*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_CLASS_PREPARE, NULL) !=
+        JVMTI_ERROR_NONE) {
+        note_failure(jvmti);
+    }
+    resolve_loaded(jvmti, env);
+}

@@ -1,0 +1,167 @@
+#include "core/access/java.h"
+
+#include <string.h>
+
+static char result_letter(const char *descriptor) {
+    return strchr(descriptor, ')')[1];
+}
+
+jvalue pj_call(JNIEnv *env, jobject object, const char *name, const char *descriptor, ...) {
+    const jvalue nothing = {.j = 0};
+    if (object == NULL || (*env)->ExceptionCheck(env)) {
+        return nothing;
+    }
+    jclass klass = (*env)->GetObjectClass(env, object);
+    jmethodID method = (*env)->GetMethodID(env, klass, name, descriptor);
+    (*env)->DeleteLocalRef(env, klass);
+    if (method == NULL) {
+        return nothing;
+    }
+    jvalue result = nothing;
+    va_list arguments;
+    va_start(arguments, descriptor);
+    switch (result_letter(descriptor)) {
+    case 'V':
+        (*env)->CallVoidMethodV(env, object, method, arguments);
+        break;
+    case 'Z':
+        result.z = (*env)->CallBooleanMethodV(env, object, method, arguments);
+        break;
+    case 'I':
+        result.i = (*env)->CallIntMethodV(env, object, method, arguments);
+        break;
+    case 'J':
+        result.j = (*env)->CallLongMethodV(env, object, method, arguments);
+        break;
+    default:
+        result.l = (*env)->CallObjectMethodV(env, object, method, arguments);
+    }
+    va_end(arguments);
+    return (*env)->ExceptionCheck(env) ? nothing : result;
+}
+
+jobject pj_call_static(JNIEnv *env, const char *class_name, const char *name,
+                       const char *descriptor, ...) {
+    jclass klass = (*env)->ExceptionCheck(env) ? NULL : (*env)->FindClass(env, class_name);
+    if (klass == NULL) {
+        return NULL;
+    }
+    jobject result = NULL;
+    jmethodID method = (*env)->GetStaticMethodID(env, klass, name, descriptor);
+    if (method != NULL) {
+        va_list arguments;
+        va_start(arguments, descriptor);
+        if (result_letter(descriptor) == 'V') {
+            (*env)->CallStaticVoidMethodV(env, klass, method, arguments);
+        } else {
+            result = (*env)->CallStaticObjectMethodV(env, klass, method, arguments);
+        }
+        va_end(arguments);
+    }
+    (*env)->DeleteLocalRef(env, klass);
+    return (*env)->ExceptionCheck(env) ? NULL : result;
+}
+
+jobject pj_get_static(JNIEnv *env, const char *class_name, const char *name,
+                      const char *descriptor) {
+    jclass klass = (*env)->ExceptionCheck(env) ? NULL : (*env)->FindClass(env, class_name);
+    jfieldID field = klass == NULL ? NULL : (*env)->GetStaticFieldID(env, klass, name, descriptor);
+    jobject value = field == NULL ? NULL : (*env)->GetStaticObjectField(env, klass, field);
+    (*env)->DeleteLocalRef(env, klass);
+    return value;
+}
+
+void pj_add_string_result(JNIEnv *env, pj_text *text, jobject object, const char *method) {
+    jstring string = pj_call(env, object, method, "()Ljava/lang/String;").l;
+    if (string == NULL) {
+        return;
+    }
+    const char *bytes = (*env)->GetStringUTFChars(env, string, NULL);
+    if (bytes != NULL) {
+        pj_text_add(text, bytes);
+        (*env)->ReleaseStringUTFChars(env, string, bytes);
+    }
+    if (bytes == NULL || text->failed) {
+        pj_throw_no_memory(env);
+    }
+    (*env)->DeleteLocalRef(env, string);
+}
+
+bool pj_is_a(JNIEnv *env, jobject object, const char *class_name) {
+    if (object == NULL || (*env)->ExceptionCheck(env)) {
+        return false;
+    }
+    jclass klass = (*env)->FindClass(env, class_name);
+    bool is_instance = klass != NULL && (*env)->IsInstanceOf(env, object, klass);
+    (*env)->DeleteLocalRef(env, klass);
+    return is_instance;
+}
+
+jthrowable pj_take_exception(JNIEnv *env) {
+    if (!(*env)->ExceptionCheck(env)) {
+        return NULL;
+    }
+    jthrowable thrown = (*env)->ExceptionOccurred(env);
+    (*env)->ExceptionClear(env);
+    return thrown;
+}
+
+void pj_restore_exception(JNIEnv *env, jthrowable taken) {
+    if (taken != NULL) {
+        (*env)->ExceptionClear(env);
+        (*env)->Throw(env, taken);
+        (*env)->DeleteLocalRef(env, taken);
+    }
+}
+
+jthrowable pj_catch(JNIEnv *env, const char *class_name, const char *other_name) {
+    jthrowable thrown = pj_take_exception(env);
+    if (pj_is_a(env, thrown, class_name) ||
+        (other_name != NULL && pj_is_a(env, thrown, other_name))) {
+        return thrown;
+    }
+    /* If the test itself failed, its exception is the one to go on: the first may be harmless. */
+    if ((*env)->ExceptionCheck(env)) {
+        (*env)->DeleteLocalRef(env, thrown);
+    } else {
+        pj_restore_exception(env, thrown);
+    }
+    return NULL;
+}
+
+bool pj_forgive(JNIEnv *env, const char *class_name, const char *other_name) {
+    (*env)->DeleteLocalRef(env, pj_catch(env, class_name, other_name));
+    return !(*env)->ExceptionCheck(env);
+}
+
+void pj_throw_class(JNIEnv *env, jclass klass, const char *format, va_list arguments) {
+    pj_text text = {0};
+    pj_text_vformat(&text, format, arguments);
+    const char *message = pj_text_string(&text);
+    if (message != NULL) {
+        (*env)->ThrowNew(env, klass, message);
+    } else {
+        pj_throw_no_memory(env);
+    }
+    pj_text_free(&text);
+}
+
+void pj_throw(JNIEnv *env, const char *class_name, const char *format, ...) {
+    jclass klass = (*env)->ExceptionCheck(env) ? NULL : (*env)->FindClass(env, class_name);
+    if (klass != NULL) {
+        va_list arguments;
+        va_start(arguments, format);
+        pj_throw_class(env, klass, format, arguments);
+        va_end(arguments);
+        (*env)->DeleteLocalRef(env, klass);
+    }
+}
+
+void pj_throw_no_memory(JNIEnv *env) {
+    jclass klass =
+        (*env)->ExceptionCheck(env) ? NULL : (*env)->FindClass(env, "java/lang/OutOfMemoryError");
+    if (klass != NULL) {
+        (*env)->ThrowNew(env, klass, "prejni: out of native memory");
+        (*env)->DeleteLocalRef(env, klass);
+    }
+}

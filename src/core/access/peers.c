@@ -1,0 +1,67 @@
+#include <prejni/peers.h>
+
+#include "core/access/classes.h"
+#include "core/access/java.h"
+#include "core/access/unsafe.h"
+
+void prejni_refuse_closed_(JNIEnv *env, jobject object) {
+    if ((*env)->ExceptionCheck(env)) {
+        return;
+    }
+    pj_text name = {0};
+    jclass klass = (*env)->GetObjectClass(env, object);
+    pj_add_string_result(env, &name, klass, "getName");
+    (*env)->DeleteLocalRef(env, klass);
+    pj_throw(env, PJ_ILLEGAL_STATE, "%s is closed", name.length == 0 ? "the object" : name.data);
+    pj_text_free(&name);
+}
+
+/* Both paths end in the processor's exchange. A monitor would not exclude the direct path. */
+void *prejni_peer_take(JNIEnv *env, jobject object, prejni_peer peer) {
+    jlong taken = 0;
+    ptrdiff_t gate = prejni_gate_offset_;
+    char *address = prejni_enter_object_(gate, object, peer.bits);
+    if (address != NULL) {
+        taken =
+            __atomic_exchange_n(&PREJNI_IN_HEAP_(jlong, address, peer.bits), 0, __ATOMIC_SEQ_CST);
+        prejni_leave_gate_(gate);
+    } else if (prejni_check_(env, object, peer.bits, PREJNI_TYPE_LONG)) {
+        /* Cleaning up after a throw works on the direct path, so it must here. */
+        jthrowable pending = pj_take_exception(env);
+        taken = pj_unsafe_exchange(env, object, prejni_row_of_(peer.bits)->extra.unsafe_offset, 0);
+        pj_restore_exception(env, pending);
+    }
+    return (void *)(intptr_t)taken;
+}
+
+static bool has_peer(JNIEnv *env, prejni_constructor constructor, prejni_peer peer) {
+    jclass made = prejni_pin_(env, constructor.bits, PREJNI_TYPE_CONSTRUCTOR);
+    if (made == NULL) {
+        return false;
+    }
+    jclass holder = prejni_pin_(env, peer.bits, PREJNI_TYPE_LONG);
+    bool fits = holder != NULL && (holder == made || (*env)->IsAssignableFrom(env, made, holder));
+    prejni_unpin_(env, peer.bits, holder);
+    prejni_unpin_(env, constructor.bits, made);
+    if (!fits) {
+        pj_throw(env, PJ_ILLEGAL_ARGUMENT,
+                 "prejni_peer_new: the constructor's class lacks the peer");
+    }
+    return fits;
+}
+
+jobject prejni_peer_new(JNIEnv *env, prejni_peer peer, void *pointer,
+                        prejni_constructor constructor, ...) {
+    if (!has_peer(env, constructor, peer)) {
+        return NULL;
+    }
+    va_list arguments;
+    va_start(arguments, constructor);
+    jobject object = pj_construct(env, constructor, arguments);
+    va_end(arguments);
+    if ((*env)->ExceptionCheck(env)) {
+        return NULL;
+    }
+    prejni_peer_set(env, object, peer, pointer);
+    return object;
+}

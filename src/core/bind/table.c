@@ -1,0 +1,189 @@
+#include <prejni/table.h>
+
+#include "core/access/java.h"
+#include "core/access/loaders.h"
+#include "core/access/rows.h"
+#include "core/bind/resolve.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct prejni_table {
+    /* First, for prejni_ready. */
+    int is_bound;
+    JavaVM *vm;
+    const prejni_member *members;
+    size_t count;
+    jweak loader;
+    pj_shading shading;
+    uint64_t *handles;
+};
+
+/* Guards the slots. Never held across a JNI call, where a class initialiser could run. */
+static pthread_mutex_t publishing = PTHREAD_MUTEX_INITIALIZER;
+
+static JNIEnv *env_of(JavaVM *vm) {
+    void *env = NULL;
+    return vm != NULL && (*vm)->GetEnv(vm, &env, JNI_VERSION_1_6) == JNI_OK ? env : NULL;
+}
+
+static bool is_well_formed(const prejni_member *member) {
+    uint32_t type = member->kind & ~(uint32_t)PREJNI_KIND_MASK;
+    if (member->slot == NULL || member->class_name == NULL || (member->flags & ~PREJNI_OPTIONAL)) {
+        return false;
+    }
+    switch (member->kind & PREJNI_KIND_MASK) {
+    case PREJNI_KIND_FIELD:
+    case PREJNI_KIND_STATIC_FIELD:
+    case PREJNI_KIND_CONSTANT:
+        return member->name != NULL && type >= PREJNI_TYPE_BOOLEAN &&
+               (type < PREJNI_TYPE_OBJECT || (type == PREJNI_TYPE_OBJECT && member->descriptor));
+    case PREJNI_KIND_PEER:
+        return member->name != NULL && type == PREJNI_TYPE_LONG;
+    case PREJNI_KIND_METHOD:
+    case PREJNI_KIND_STATIC_METHOD:
+    case PREJNI_KIND_CONSTRUCTOR:
+        return member->name != NULL && member->descriptor != NULL;
+    case PREJNI_KIND_CLASS:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool check_arguments(JNIEnv *env, const prejni_member *members, size_t count,
+                            const prejni_options *options) {
+    if (options->size < sizeof *options) {
+        pj_throw(env, PJ_ILLEGAL_ARGUMENT, "prejni_options must start from PREJNI_OPTIONS_INIT");
+    } else if (count > PJ_MOST_ROWS) {
+        pj_throw(env, PJ_ILLEGAL_ARGUMENT, "prejni binds at most %d members, not %zu", PJ_MOST_ROWS,
+                 count);
+    } else if (options->loader != NULL && !pj_is_a(env, options->loader, "java/lang/ClassLoader")) {
+        pj_throw(env, PJ_ILLEGAL_ARGUMENT, "the loader in prejni_options is not a ClassLoader");
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            if (members == NULL || !is_well_formed(&members[i])) {
+                pj_throw(env, PJ_ILLEGAL_ARGUMENT,
+                         "member %zu of a prejni table is incomplete; check the count", i);
+                return false;
+            }
+        }
+        return true;
+    }
+    return false;
+}
+
+static void add_package(pj_text *text, const char *package) {
+    if (package != NULL) {
+        pj_text_append_replacing(text, package, strlen(package), '.', '/');
+    }
+}
+
+/* Threads that race here each resolve the table, and the first to finish fills the slots. */
+static prejni_status resolve(JNIEnv *env, prejni_table *table) {
+    jobject loader = table->loader == NULL ? NULL : pj_pin(env, table->loader);
+    if (table->loader != NULL && loader == NULL) {
+        pj_throw(env, PJ_ILLEGAL_STATE, "the loader of a prejni table has been collected");
+        return PREJNI_EXCEPTION;
+    }
+    uint64_t *handles = NULL;
+    prejni_status status =
+        pj_resolve(env, table->members, table->count, loader, &table->shading, &handles);
+    (*env)->DeleteLocalRef(env, loader);
+    if (status != PREJNI_OK) {
+        return status;
+    }
+
+    pthread_mutex_lock(&publishing);
+    bool is_first = table->handles == NULL;
+    if (is_first) {
+        for (size_t i = 0; i < table->count; i++) {
+            *(uint64_t *)table->members[i].slot = prejni_type_(handles[i]) == 0 ? 0 : handles[i];
+        }
+        table->handles = handles;
+        /* Release: whoever prejni_ready lets through sees the slots and their rows. */
+        __atomic_store_n(&table->is_bound, 1, __ATOMIC_RELEASE);
+    }
+    pthread_mutex_unlock(&publishing);
+    if (!is_first) {
+        pj_unresolve(env, handles, table->count);
+    }
+    return PREJNI_OK;
+}
+
+prejni_status prejni_bind(JavaVM *vm, const prejni_member *members, size_t count,
+                          prejni_table **table) {
+    return prejni_bind_with(vm, members, count, NULL, table);
+}
+
+prejni_status prejni_bind_with(JavaVM *vm, const prejni_member *members, size_t count,
+                               const prejni_options *options, prejni_table **table) {
+    static const prejni_options defaults = PREJNI_OPTIONS_INIT;
+    options = options == NULL ? &defaults : options;
+    *table = NULL;
+    JNIEnv *env = env_of(vm);
+    if (env == NULL) {
+        return PREJNI_NO_VM;
+    }
+    if ((*env)->ExceptionCheck(env)) {
+        return PREJNI_EXCEPTION;
+    }
+    if (!check_arguments(env, members, count, options)) {
+        return PREJNI_BAD_ARGUMENT;
+    }
+    prejni_table *made = malloc(sizeof *made);
+    if (made == NULL) {
+        pj_throw_no_memory(env);
+        return PREJNI_NO_MEMORY;
+    }
+    *made = (prejni_table){.vm = vm, .members = members, .count = count};
+    add_package(&made->shading.prefix, options->package_prefix);
+    add_package(&made->shading.package, options->shaded_package);
+
+    prejni_status status = PREJNI_OK;
+    if (made->shading.prefix.failed || made->shading.package.failed ||
+        (options->loader != NULL && (made->loader = pj_hold(env, options->loader, true)) == NULL)) {
+        pj_throw_no_memory(env);
+        status = PREJNI_NO_MEMORY;
+    } else if (!options->at_first_use) {
+        status = resolve(env, made);
+    }
+    if (status == PREJNI_OK) {
+        *table = made;
+    } else {
+        prejni_unbind(made);
+    }
+    return status;
+}
+
+bool prejni_resolve_(JNIEnv *env, prejni_table *table) {
+    if (table == NULL) {
+        pj_throw(env, PJ_ILLEGAL_STATE, "prejni_ready got no table: prejni_bind has not returned");
+        return false;
+    }
+    return !(*env)->ExceptionCheck(env) && resolve(env, table) == PREJNI_OK;
+}
+
+void prejni_unbind(prejni_table *table) {
+    if (table == NULL) {
+        return;
+    }
+    JNIEnv *env = env_of(table->vm);
+    if (table->handles != NULL) {
+        pthread_mutex_lock(&publishing);
+        for (size_t i = 0; i < table->count; i++) {
+            /* A later table may have taken the slot over. */
+            uint64_t *slot = table->members[i].slot;
+            *slot = *slot == table->handles[i] ? 0 : *slot;
+        }
+        pthread_mutex_unlock(&publishing);
+        pj_unresolve(env, table->handles, table->count);
+    }
+    if (env != NULL) {
+        pj_let_go(env, table->loader, true);
+    }
+    pj_text_free(&table->shading.prefix);
+    pj_text_free(&table->shading.package);
+    free(table);
+}

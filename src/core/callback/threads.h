@@ -1,0 +1,118 @@
+/* Entering the JVM without a frame for local references: for callers that make none. */
+#ifndef PJ_CORE_THREADS_H
+#define PJ_CORE_THREADS_H
+
+#include "core/access/java.h"
+#include "core/callback/exit_guard.h"
+
+#include <prejni/callbacks.h>
+#include <prejni/threads.h>
+
+enum {
+    PJ_MAILBOXES = 64
+};
+
+/* Where a thread leaves a call's words for Java, which reads them before it runs anything else. */
+typedef struct {
+    _Alignas(64) jlong words[4];
+} pj_mailbox;
+
+extern pj_mailbox pj_mailboxes[PJ_MAILBOXES];
+
+/* What this copy of the library knows of a thread. Only that thread touches it. */
+typedef struct {
+    /* These three are set by its first scope. */
+    JavaVM *vm;
+    const pj_exit_state *exit_state;
+    atomic_int *inside;
+
+    /* NULL unless the thread is foreign, and one was free. */
+    pj_mailbox *mailbox;
+    /* If it is foreign: above this address, its stack surely has room to enter Java. */
+    uintptr_t roomy_above;
+    unsigned depth;
+    /* This library attached the thread, and will hear of its end. */
+    bool is_foreign;
+    /* The thread is ending, so it can stay attached only for the length of a scope. */
+    bool has_ended;
+    bool detach_on_leave;
+} pj_thread;
+
+/* The calling thread's record, or NULL before prejni_threads_init. */
+pj_thread *pj_this_thread(void);
+
+/* Whether the JVM is past taking callbacks. Only after prejni_threads_init. */
+bool pj_is_exiting(void);
+
+JNIEnv *pj_attach(pj_thread *self);
+void pj_detach(pj_thread *self);
+
+/* Takes the pending exception, which there must be, and gives it to the handler. */
+void pj_deliver_exception(JNIEnv *env, prejni_exception_handler *handler, void *data);
+
+/* Clears a pending exception, gives it to the handler, and says whether there was one. */
+static inline bool pj_handle_exception(JNIEnv *env, prejni_exception_handler *handler, void *data) {
+    bool is_pending = (*env)->ExceptionCheck(env);
+    if (is_pending) {
+        pj_deliver_exception(env, handler, data);
+    }
+    return is_pending;
+}
+
+static inline void pj_count_out(pj_thread *self) {
+    atomic_fetch_sub_explicit(self->inside, 1, memory_order_release);
+}
+
+static inline bool pj_count_in(pj_thread *self) {
+    /* Counting comes before reading the flags, and whoever sets one does the reverse. Otherwise
+     * each could miss the other, and the thread would enter a VM that has not waited for it. */
+    atomic_fetch_add(self->inside, 1);
+    if (pj_is_closed(self->exit_state)) {
+        pj_count_out(self);
+        return false;
+    }
+    return true;
+}
+
+/* Like prejni_enter and prejni_leave; but the caller deals with any exception before it leaves. */
+static inline __attribute__((always_inline)) JNIEnv *pj_enter(prejni_scope *scope) {
+    pj_thread *self = pj_this_thread();
+    if (self == NULL || (self->depth == 0 && !pj_count_in(self))) {
+        return NULL;
+    }
+    /* The JNIEnv is not kept, because another library may detach the thread between calls. */
+    void *found;
+    JNIEnv *env =
+        (*self->vm)->GetEnv(self->vm, &found, JNI_VERSION_1_6) == JNI_OK ? found : pj_attach(self);
+    if (env == NULL) {
+        if (self->depth == 0) {
+            pj_count_out(self);
+        }
+        return NULL;
+    }
+    self->depth++;
+    *scope = (prejni_scope){env, (*env)->ExceptionCheck(env) ? pj_take_exception(env) : NULL, self};
+    return env;
+}
+
+static inline __attribute__((always_inline)) void pj_leave(prejni_scope *scope) {
+    JNIEnv *env = scope->env;
+    pj_thread *self = scope->thread;
+    if (scope->suspended != NULL) {
+        (*env)->Throw(env, scope->suspended);
+        (*env)->DeleteLocalRef(env, scope->suspended);
+    }
+    if (--self->depth == 0) {
+        if (self->detach_on_leave) {
+            pj_detach(self);
+        }
+        pj_count_out(self);
+    }
+}
+
+/* Whether the scope is inside another. */
+static inline bool pj_is_nested(const prejni_scope *scope) {
+    return ((const pj_thread *)scope->thread)->depth > 1;
+}
+
+#endif

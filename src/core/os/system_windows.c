@@ -1,0 +1,124 @@
+/* For MinGW-w64, whose winpthreads gives the rest of the core its threads, locks and semaphores. */
+#include "core/os/system.h"
+
+#include <malloc.h>
+#include <stdio.h>
+#include <string.h>
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the C runtime's names for this module's TLS */
+extern const IMAGE_TLS_DIRECTORY _tls_used;
+extern ULONG _tls_index;
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+enum {
+    LONGEST_NAME = 16
+};
+
+typedef struct {
+    void (*function)(void *);
+    void *data;
+} last_call;
+
+/* Windows 10 has these two from version 1607 on. */
+typedef HRESULT WINAPI get_description(HANDLE thread, PWSTR *description);
+typedef HRESULT WINAPI set_description(HANDLE thread, PCWSTR description);
+
+static PJ_THREAD_LOCAL last_call at_end;
+static INIT_ONCE slot_once = INIT_ONCE_STATIC_INIT;
+static DWORD slot;
+static bool (*_Atomic at_exit)(void);
+
+pj_function *pj_find_loaded(const char *library, const char *name) {
+    HMODULE module = GetModuleHandleA(library);
+    return module == NULL ? NULL : (pj_function *)GetProcAddress(module, name);
+}
+
+/* The loader gives each thread a copy of the module's .tls section, and frees it last of all. */
+void *pj_own_copy(void *variable) {
+    /* The thread's environment block lists its copies here: what compilers emit on x86-64. */
+    char **blocks;
+    __asm__ volatile("movq %%gs:0x58, %0" : "=r"(blocks));
+    return blocks[_tls_index] + ((uintptr_t)variable - _tls_used.StartAddressOfRawData);
+}
+
+static void WINAPI on_thread_end(void *value) {
+    last_call *call = pj_own_copy(&at_end);
+    /* Deleting a fiber calls this too, and may do so from another thread. */
+    if (value == call) {
+        call->function(call->data);
+    }
+}
+
+/* A thread's last call cannot unload the code that it runs, so the module stays for good. */
+static BOOL WINAPI make_slot(INIT_ONCE *once, void *parameter, void **context) {
+    (void)once;
+    (void)parameter;
+    (void)context;
+    HMODULE self;
+    return GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
+                                  GET_MODULE_HANDLE_EX_FLAG_PIN,
+                              (LPCWSTR)&slot, &self) &&
+           (slot = FlsAlloc(on_thread_end)) != FLS_OUT_OF_INDEXES;
+}
+
+/* Unlike DllMain and pthread keys, a fiber-local slot's callback runs outside the loader's lock,
+ * which Java code may need while the thread detaches. */
+bool pj_at_thread_end(void (*function)(void *), void *data) {
+    last_call *call = pj_own_copy(&at_end);
+    *call = (last_call){function, data};
+    return InitOnceExecuteOnce(&slot_once, make_slot, NULL, NULL) && FlsSetValue(slot, call);
+}
+
+static void on_process_exit(void) {
+    at_exit();
+}
+
+/* Windows ends all other threads before it runs a DLL's handlers, so a join there cannot hang. */
+void pj_at_process_exit(bool (*may_hang)(void)) {
+    at_exit = may_hang;
+    atexit(on_process_exit);
+}
+
+void pj_describe_thread(char *buffer, size_t size) {
+    get_description *get =
+        (get_description *)pj_find_loaded("kernelbase.dll", "GetThreadDescription");
+    char name[LONGEST_NAME + 1] = "";
+    PWSTR wide;
+    if (get != NULL && SUCCEEDED(get(GetCurrentThread(), &wide))) {
+        for (size_t i = 0; i < LONGEST_NAME && wide[i] != L'\0'; i++) {
+            name[i] = (char)(wide[i] < L' ' || wide[i] > L'~' ? L'?' : wide[i]);
+        }
+        LocalFree(wide);
+    }
+    snprintf(buffer, size, "%s-%lu", name, GetCurrentThreadId());
+}
+
+void pj_name_thread(const char *name) {
+    set_description *set =
+        (set_description *)pj_find_loaded("kernelbase.dll", "SetThreadDescription");
+    WCHAR wide[LONGEST_NAME + 1] = L"";
+    for (size_t i = 0; i < LONGEST_NAME && name[i] != '\0'; i++) {
+        wide[i] = (unsigned char)name[i];
+    }
+    if (set != NULL) {
+        set(GetCurrentThread(), wide);
+    }
+}
+
+void *pj_aligned_alloc(size_t alignment, size_t size) {
+    return _aligned_malloc(size, alignment);
+}
+
+void pj_aligned_free(void *memory) {
+    _aligned_free(memory);
+}
+
+uintptr_t pj_stack_end(void) {
+    ULONG_PTR low;
+    ULONG_PTR high;
+    GetCurrentThreadStackLimits(&low, &high);
+    return low;
+}
