@@ -4,9 +4,9 @@
 
 #include <prejni/prejni.h>
 
-/* Defines a static method of org.prejni.opencl.Native. */
+/* Defines a static method of the class Native. */
 #define PJ_NATIVE(type, name, ...)                                                                 \
-    JNIEXPORT type JNICALL Java_org_prejni_opencl_Native_##name(                                   \
+    JNIEXPORT type JNICALL Java_org_prejni_opencl_internal_driver_Native_##name(                   \
         __attribute__((unused)) JNIEnv *env, __attribute__((unused)) jclass native, __VA_ARGS__)
 
 #define PJ_POINTER(word) ((void *)(intptr_t)(word))

@@ -15,9 +15,9 @@ prejni_dispatcher *pj_dispatcher;
 
 /* The jar's reachability-metadata.json lists the same members. */
 static const prejni_member members[] = {
-    PREJNI_CLASS(&pj_ids.native, PACKAGE "Native"),
+    PREJNI_CLASS(&pj_ids.native, PACKAGE "internal/driver/Native"),
     PREJNI_CLASS(&pj_ids.out_of_memory, "java/lang/OutOfMemoryError"),
-    PREJNI_OBJECT_FIELD(&pj_ids.dispatcher, PACKAGE "Native", "DISPATCHER",
+    PREJNI_OBJECT_FIELD(&pj_ids.dispatcher, PACKAGE "internal/driver/Native", "DISPATCHER",
                         "Lorg/prejni/dispatch/Dispatcher;"),
     PREJNI_FIELD(&pj_ids.dimensions, PACKAGE "Range", "dimensions"),
     AXES(global),

@@ -5,6 +5,8 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Frame;
+import org.prejni.opencl.internal.driver.Native;
 
 /**
  * A kernel's arguments, kept from launch to launch. Each is checked as it is set, by its position
@@ -42,34 +44,44 @@ public final class Arguments {
   }
 
   public Arguments set(int index, byte value) {
-    return accepts(index, Scalar.CHAR) ? store(index, Scalar.CHAR, value) : refuse(index, value);
+    return accepts(index, ElementType.BYTE)
+        ? store(index, ElementType.BYTE, value)
+        : refuse(index, value);
   }
 
   public Arguments set(int index, short value) {
-    return accepts(index, Scalar.SHORT) ? store(index, Scalar.SHORT, value) : refuse(index, value);
+    return accepts(index, ElementType.SHORT)
+        ? store(index, ElementType.SHORT, value)
+        : refuse(index, value);
   }
 
   public Arguments set(int index, char value) {
-    return accepts(index, Scalar.SHORT) ? store(index, Scalar.SHORT, value) : refuse(index, value);
+    return accepts(index, ElementType.SHORT)
+        ? store(index, ElementType.SHORT, value)
+        : refuse(index, value);
   }
 
   public Arguments set(int index, int value) {
-    return accepts(index, Scalar.INT) ? store(index, Scalar.INT, value) : refuse(index, value);
+    return accepts(index, ElementType.INT)
+        ? store(index, ElementType.INT, value)
+        : refuse(index, value);
   }
 
   public Arguments set(int index, long value) {
-    return accepts(index, Scalar.LONG) ? store(index, Scalar.LONG, value) : refuse(index, value);
+    return accepts(index, ElementType.LONG)
+        ? store(index, ElementType.LONG, value)
+        : refuse(index, value);
   }
 
   public Arguments set(int index, float value) {
-    return accepts(index, Scalar.FLOAT)
-        ? store(index, Scalar.FLOAT, Float.floatToRawIntBits(value))
+    return accepts(index, ElementType.FLOAT)
+        ? store(index, ElementType.FLOAT, Float.floatToRawIntBits(value))
         : refuse(index, value);
   }
 
   public Arguments set(int index, double value) {
-    return accepts(index, Scalar.DOUBLE)
-        ? store(index, Scalar.DOUBLE, Double.doubleToRawLongBits(value))
+    return accepts(index, ElementType.DOUBLE)
+        ? store(index, ElementType.DOUBLE, Double.doubleToRawLongBits(value))
         : refuse(index, value);
   }
 
@@ -87,11 +99,11 @@ public final class Arguments {
 
   void put(int index, @Nullable Object value) {
     Parameter parameter = kernel.parameters[index];
-    Scalar scalar = Scalar.ofBox(value);
+    ElementType scalar = ElementType.ofBox(value);
     if (scalar == null ? !parameter.accepts(value) : !parameter.accepts(scalar)) {
       refuse(index, value);
     } else if (value != null && scalar != null) {
-      store(index, scalar, Scalar.bitsOf(value));
+      store(index, scalar, ElementType.bitsOf(value));
     } else if (value instanceof Value given) {
       store(index, given.size, given.bytes == null ? LOCAL : AT_WORD, 0, given);
     } else if (value instanceof Resource resource) {
@@ -196,11 +208,11 @@ public final class Arguments {
     wordCount = end;
   }
 
-  private boolean accepts(int index, Scalar scalar) {
+  private boolean accepts(int index, ElementType scalar) {
     return kernel.parameters[Objects.checkIndex(index, kernel.parameterCount())].accepts(scalar);
   }
 
-  private Arguments store(int index, Scalar scalar, long bits) {
+  private Arguments store(int index, ElementType scalar, long bits) {
     store(index, scalar.size, IN_WORD, bits, null);
     return this;
   }

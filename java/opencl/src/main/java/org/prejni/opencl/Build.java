@@ -8,6 +8,12 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Driver;
+import org.prejni.opencl.internal.driver.Frame;
+import org.prejni.opencl.internal.driver.Holds;
+import org.prejni.opencl.internal.driver.Native;
+import org.prejni.opencl.internal.driver.Trampoline;
 
 /** One build, compilation or link, from its call until the driver has finished with it. */
 final class Build {
@@ -127,7 +133,7 @@ final class Build {
     try (Holds holds = new Holds()) {
       long[] error = {0};
       if (creator == null) {
-        long[] inputs = parts.stream().mapToLong(holds::add).toArray();
+        long[] inputs = parts.stream().mapToLong(resource -> resource.holdIn(holds)).toArray();
         long raw =
             Driver.guarded(
                 () ->
@@ -144,11 +150,11 @@ final class Build {
                         error));
         program = raw == 0 ? null : new Program(context, raw, devices);
         if (program != null) {
-          holds.add(program);
+          program.holdIn(holds);
         }
       } else {
         program = new Program(context, Driver.guarded(creator), devices);
-        long raw = holds.add(program);
+        long raw = program.holdIn(holds);
         error[0] = Driver.guarded(() -> buildOrCompile(raw, token, holds));
       }
       int code = (int) error[0];
@@ -184,7 +190,7 @@ final class Build {
       names[i] = holds.copy(Frame.terminated(header.getKey()));
       try (Program source =
           new Program(context, fromSource(context, Frame.terminated(header.getValue())), devices)) {
-        sources[i++] = holds.add(source);
+        sources[i++] = source.holdIn(holds);
       }
     }
     return driver.invoke(

@@ -2,6 +2,7 @@ package org.prejni.opencl;
 
 import java.util.Collections;
 import java.util.Map;
+import org.prejni.opencl.internal.driver.Cl;
 
 /** A build, compilation or link that failed. Its message includes each device's log. */
 public final class BuildException extends OpenClException {

@@ -8,6 +8,7 @@ import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import org.prejni.opencl.internal.driver.Native;
 
 /**
  * Runs one context's user code, and hands what it throws to the context's handler.

@@ -8,6 +8,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import org.prejni.dispatch.Callback;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Handle;
+import org.prejni.opencl.internal.driver.Native;
+import org.prejni.opencl.internal.driver.Trampoline;
 
 /**
  * A {@code cl_event} and what has to happen when it ends. Whoever first sees the end settles it:
@@ -88,7 +92,7 @@ final class Command extends Handle implements Callback {
   }
 
   @Override
-  void free() {
+  protected void free() {
     if (raw != 0) {
       tracker.releases.release(raw);
     }
@@ -205,7 +209,7 @@ final class Command extends Handle implements Callback {
       if (code == ErrorCode.CL_INVALID_OPERATION.value) {
         return false;
       }
-      Driver.check(Cl.clSetUserEventStatus, code);
+      tracker.driver.check(Cl.clSetUserEventStatus, code);
       end(result);
     } finally {
       release();
@@ -349,9 +353,9 @@ final class Command extends Handle implements Callback {
   private void register(int stage, long token) {
     if (tryAcquire()) {
       try {
-        Driver.check(
+        tracker.driver.check(
             Cl.clSetEventCallback,
-            tracker.driver.words(
+            tracker.driver.callUnchecked(
                 Cl.clSetEventCallback, raw, stage, Trampoline.EVENT.address, token));
       } finally {
         release();

@@ -8,6 +8,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Handle;
+import org.prejni.opencl.internal.driver.Holds;
+import org.prejni.opencl.internal.driver.Native;
+import org.prejni.opencl.internal.driver.Trampoline;
 
 /**
  * The commands of a queue, each with the wait list that {@link #after} gave.
@@ -237,7 +242,7 @@ public sealed class Commands permits CommandQueue {
     return enqueue(
         () -> {
           Holds holds = new Holds();
-          long address = holds.add(memory) + offset;
+          long address = memory.holdIn(holds) + offset;
           return queue.enqueue(
               Cl.clEnqueueSVMMemFill,
               waits,

@@ -12,6 +12,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Driver;
+import org.prejni.opencl.internal.driver.Handle;
+import org.prejni.opencl.internal.driver.Holds;
+import org.prejni.opencl.internal.driver.Scope;
+import org.prejni.opencl.internal.driver.Trampoline;
 
 /**
  * Devices, and the queues, memory and programs that they share. Everything in this package is
@@ -97,7 +103,7 @@ public final class Context implements AutoCloseable {
   /** Wraps a {@code cl_context} and retains it. */
   public static Context fromHandle(long context) {
     long[] ids =
-        Driver.LOADER.numbers(Cl.clGetContextInfo, Device.nonNull(context), CONTEXT_DEVICES);
+        Platform.LOADER.numbers(Cl.clGetContextInfo, Device.nonNull(context), CONTEXT_DEVICES);
     List<Device> devices = Arrays.stream(ids).mapToObj(Device::fromHandle).toList();
     Driver driver = devices.get(0).platform().driver;
     driver.call(Cl.clRetainContext, context);
@@ -431,7 +437,7 @@ public final class Context implements AutoCloseable {
   }
 
   private void checkOwner(Cl query, long raw, int name) {
-    if (Driver.LOADER.number(query, Device.nonNull(raw), name) != scope.checked()) {
+    if (Platform.LOADER.number(query, Device.nonNull(raw), name) != scope.checked()) {
       throw new IllegalArgumentException(
           "the handle belongs to another context; wrap that with Context.fromHandle");
     }

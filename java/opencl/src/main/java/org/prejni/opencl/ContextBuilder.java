@@ -7,6 +7,12 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Driver;
+import org.prejni.opencl.internal.driver.Holds;
+import org.prejni.opencl.internal.driver.Native;
+import org.prejni.opencl.internal.driver.Scope;
+import org.prejni.opencl.internal.driver.Trampoline;
 
 /** Chooses a context's devices, properties and listeners. Start with {@link Context#builder}. */
 public final class ContextBuilder {

@@ -5,6 +5,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Native;
 
 /**
  * Receives a context's errors and printf output, which share one {@code user_data}. It is inline

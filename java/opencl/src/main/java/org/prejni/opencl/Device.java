@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Handle;
 
 /** Something that runs kernels. Sizes are in bytes. */
 public sealed class Device permits SubDevice {
@@ -90,7 +92,7 @@ public sealed class Device permits SubDevice {
   /** Wraps a {@code cl_device_id} and retains it, until the result has been collected. */
   public static Device fromHandle(long device) {
     Platform platform =
-        Platform.of(Driver.LOADER.number(Cl.clGetDeviceInfo, nonNull(device), PLATFORM));
+        Platform.of(Platform.LOADER.number(Cl.clGetDeviceInfo, nonNull(device), PLATFORM));
     if (!platform.supports(1, 2)) {
       return new Device(platform, device);
     }
@@ -252,7 +254,8 @@ public sealed class Device permits SubDevice {
   }
 
   static Handle owned(Platform platform, long raw) {
-    return Handle.of("device", raw, unused -> platform.driver.quietly(Cl.clReleaseDevice, raw, 0));
+    return Handle.of(
+        "device", raw, unused -> platform.driver.callIgnoringError(Cl.clReleaseDevice, raw, 0));
   }
 
   private int checkUnits(int units) {

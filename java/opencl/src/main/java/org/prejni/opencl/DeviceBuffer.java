@@ -1,6 +1,7 @@
 package org.prejni.opencl;
 
 import java.util.Arrays;
+import org.prejni.opencl.internal.driver.Cl;
 
 /** A {@code cl_mem} buffer. */
 public final class DeviceBuffer extends LinearMemory {

@@ -7,6 +7,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Driver;
+import org.prejni.opencl.internal.driver.Status;
 
 /**
  * The progress of a command. An event needs no closing: its {@code cl_event} is released soon after
@@ -202,7 +205,7 @@ public sealed class Event implements AutoCloseable permits UserEvent {
       }
     } else {
       raw = driver.create(Cl.clCreateUserEvent, context.scope.raw);
-      driver.quietly(Cl.clSetUserEventStatus, raw, command.refresh());
+      driver.callIgnoringError(Cl.clSetUserEventStatus, raw, command.refresh());
     }
     return new Resource(context, "event", raw, Cl.clReleaseEvent) {};
   }

@@ -2,6 +2,8 @@ package org.prejni.opencl;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Driver;
 
 /**
  * Releases a context's events, but not while a user event is being failed. PoCL then fails each
@@ -23,7 +25,7 @@ final class EventReleases {
 
   void release(long event) {
     if (failing == 0 || !keep(event)) {
-      driver.quietly(Cl.clReleaseEvent, event, 0);
+      driver.callIgnoringError(Cl.clReleaseEvent, event, 0);
     }
   }
 
@@ -41,7 +43,7 @@ final class EventReleases {
       due = List.copyOf(waiting);
       waiting.clear();
     }
-    due.forEach(event -> driver.quietly(Cl.clReleaseEvent, event, 0));
+    due.forEach(event -> driver.callIgnoringError(Cl.clReleaseEvent, event, 0));
   }
 
   private synchronized boolean keep(long event) {

@@ -11,6 +11,8 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.Objects;
+import org.prejni.opencl.internal.driver.Holds;
+import org.prejni.opencl.internal.driver.Native;
 
 /** The host's side of a transfer: a primitive array, or what remains of an NIO buffer. */
 final class Host {

@@ -1,5 +1,7 @@
 package org.prejni.opencl;
 
+import org.prejni.opencl.internal.driver.Cl;
+
 /** A {@code cl_mem} image. */
 public final class Image extends Resource {
   private final ImageFormat format;

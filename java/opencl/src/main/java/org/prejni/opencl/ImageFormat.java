@@ -2,6 +2,8 @@ package org.prejni.opencl;
 
 import java.util.Arrays;
 import java.util.Objects;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Driver;
 
 /** The channels of a pixel, and how each is stored. */
 public record ImageFormat(Order order, Type type) {

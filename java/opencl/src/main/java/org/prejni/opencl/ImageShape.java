@@ -1,6 +1,8 @@
 package org.prejni.opencl;
 
 import java.util.function.Function;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Driver;
 
 /** The kind of an image, and its size in pixels. */
 public final class ImageShape {

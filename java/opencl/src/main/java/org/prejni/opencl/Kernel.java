@@ -5,6 +5,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Driver;
+import org.prejni.opencl.internal.driver.Frame;
 
 /** A kernel function. Any number of threads may launch it at once. */
 public final class Kernel extends Resource {
@@ -61,7 +64,7 @@ public final class Kernel extends Resource {
           new Object[0],
           devices.stream().mapToLong(device -> localMemory(driver, raw, device)).min().orElse(0));
     } catch (RuntimeException | Error e) {
-      driver.quietly(Cl.clReleaseKernel, raw, 0);
+      driver.callIgnoringError(Cl.clReleaseKernel, raw, 0);
       throw e;
     }
   }

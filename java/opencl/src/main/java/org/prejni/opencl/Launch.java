@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Handle;
 
 /** Enqueues a kernel, and keeps its arguments valid for as long as the driver needs them. */
 final class Launch {

@@ -1,5 +1,7 @@
 package org.prejni.opencl;
 
+import org.prejni.opencl.internal.driver.Handle;
+
 /**
  * Bytes that a kernel reaches through a pointer: a {@link DeviceBuffer} or an {@link SvmBuffer}.
  */

@@ -5,6 +5,10 @@ import java.nio.ByteBuffer;
 import java.util.Set;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Driver;
+import org.prejni.opencl.internal.driver.Handle;
+import org.prejni.opencl.internal.driver.Holds;
 
 /** The pointer that a map command gave. It holds its queue and memory open until it is unmapped. */
 final class MappedRange extends Handle {
@@ -40,7 +44,7 @@ final class MappedRange extends Handle {
     long bits = access.bits(driver);
     try (Holds holds = new Holds()) {
       holds.add(queue);
-      long raw = holds.add(memory);
+      long raw = memory.holdIn(holds);
       long[] address = {raw + offset};
       Command command =
           memory instanceof SvmBuffer
@@ -71,7 +75,7 @@ final class MappedRange extends Handle {
   }
 
   @Override
-  void free() {
+  protected void free() {
     WeakReference<ByteBuffer> given = view;
     ByteBuffer bytes = given == null ? null : given.get();
     if (bytes != null) {

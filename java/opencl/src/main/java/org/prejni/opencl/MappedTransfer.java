@@ -1,6 +1,10 @@
 package org.prejni.opencl;
 
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Driver;
+import org.prejni.opencl.internal.driver.Frame;
+import org.prejni.opencl.internal.driver.Holds;
 
 /**
  * A blocking transfer that copies once, through a mapping. No command may touch mapped memory, so
@@ -34,7 +38,7 @@ final class MappedTransfer {
       boolean reading) {
     try (Holds holds = new Holds()) {
       holds.add(queue);
-      new MappedTransfer(queue, memory instanceof SvmBuffer, holds.add(memory))
+      new MappedTransfer(queue, memory instanceof SvmBuffer, memory.holdIn(holds))
           .copy(waits, offset, host, reading);
     }
   }
@@ -52,10 +56,10 @@ final class MappedTransfer {
           .await();
       host.copy(address, reading);
     } finally {
-      opened = driver.insist(Cl.clSetUserEventStatus, copied, Command.COMPLETE);
-      driver.quietly(Cl.clReleaseEvent, copied, 0);
+      opened = driver.callRetrying(Cl.clSetUserEventStatus, copied, Command.COMPLETE);
+      driver.callIgnoringError(Cl.clReleaseEvent, copied, 0);
     }
-    Driver.check(Cl.clSetUserEventStatus, opened);
+    driver.check(Cl.clSetUserEventStatus, opened);
     if (unmap != null) {
       unmap.await();
     }
@@ -88,7 +92,7 @@ final class MappedTransfer {
     try {
       driver.call(function, Frame.append(what, 2, new long[] {mapped[0], copied}, unmapped));
     } catch (RuntimeException | Error e) {
-      driver.quietly(Cl.clReleaseEvent, mapped[0], 0);
+      driver.callIgnoringError(Cl.clReleaseEvent, mapped[0], 0);
       throw e;
     }
     unmap = queue.track(function.name(), unmapped[0], null);

@@ -5,6 +5,8 @@ import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.prejni.opencl.internal.driver.Driver;
+import org.prejni.opencl.internal.driver.Native;
 
 /**
  * Device memory that the host can reach until the mapping, or its context, is closed. A mapping

@@ -8,6 +8,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Holds;
+import org.prejni.opencl.internal.driver.Native;
+import org.prejni.opencl.internal.driver.Trampoline;
 
 /** One run of a {@link NativeKernel}. */
 final class NativeKernelCall {
@@ -28,7 +32,7 @@ final class NativeKernelCall {
     NativeKernelCall call =
         new NativeKernelCall(kernel, buffers.stream().mapToLong(DeviceBuffer::size).toArray());
     try (Holds holds = new Holds()) {
-      long[] memory = buffers.stream().mapToLong(holds::add).toArray();
+      long[] memory = buffers.stream().mapToLong(resource -> resource.holdIn(holds)).toArray();
       // The driver copies this block: the token, then each cl_mem, which it turns into a pointer.
       long size = (count + 1L) * Long.BYTES;
       long block = holds.allocate(size);

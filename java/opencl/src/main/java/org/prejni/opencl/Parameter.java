@@ -4,6 +4,8 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Driver;
 
 /** A kernel's parameter as the driver describes it, and what may be passed for it. */
 final class Parameter {
@@ -39,7 +41,7 @@ final class Parameter {
   private final Kind kind;
 
   /** Of the value, or of what is pointed to. Null for a struct or a typedef. */
-  private final @Nullable Scalar element;
+  private final @Nullable ElementType element;
 
   private final int lanes;
 
@@ -52,7 +54,12 @@ final class Parameter {
     boolean known = builtIn.matches();
     this.element =
         known
-            ? Scalar.valueOf(builtIn.group(1).replace("half", "short").toUpperCase(Locale.ROOT))
+            ? ElementType.valueOf(
+                builtIn
+                    .group(1)
+                    .replace("half", "short")
+                    .replace("char", "byte")
+                    .toUpperCase(Locale.ROOT))
             : null;
     this.lanes = known && !builtIn.group(2).isEmpty() ? Integer.parseInt(builtIn.group(2)) : 1;
   }
@@ -96,7 +103,7 @@ final class Parameter {
     }
   }
 
-  boolean accepts(Scalar scalar) {
+  boolean accepts(ElementType scalar) {
     return kind == Kind.UNKNOWN
         || (kind == Kind.VALUE && (element == null || (element == scalar && lanes == 1)));
   }
@@ -125,7 +132,8 @@ final class Parameter {
       given = Kind.SAMPLER;
     } else if (Host.isArray(argument)) {
       given = Kind.POINTER;
-      fits = element == null || argument instanceof byte[] || element == Scalar.ofArray(argument);
+      fits =
+          element == null || argument instanceof byte[] || element == ElementType.ofArray(argument);
     } else {
       return false;
     }
@@ -157,7 +165,7 @@ final class Parameter {
         || argument instanceof Image) {
       return String.valueOf(argument);
     }
-    return Scalar.ofBox(argument) != null
+    return ElementType.ofBox(argument) != null
         ? argument.getClass().getSimpleName() + " " + argument
         : argument.getClass().getTypeName();
   }

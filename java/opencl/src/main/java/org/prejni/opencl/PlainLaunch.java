@@ -4,6 +4,8 @@ import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Handle;
+import org.prejni.opencl.internal.driver.Native;
 
 /**
  * The short way to launch, for the usual arguments: open buffers, and numbers of 4 or 8 bytes. They
@@ -37,10 +39,10 @@ final class PlainLaunch {
       Parameter parameter = parameters[i];
       accepted[i] =
           (byte)
-              ((parameter.accepts(Scalar.INT) ? INT : 0)
-                  | (parameter.accepts(Scalar.LONG) ? LONG : 0)
-                  | (parameter.accepts(Scalar.FLOAT) ? FLOAT : 0)
-                  | (parameter.accepts(Scalar.DOUBLE) ? DOUBLE : 0)
+              ((parameter.accepts(ElementType.INT) ? INT : 0)
+                  | (parameter.accepts(ElementType.LONG) ? LONG : 0)
+                  | (parameter.accepts(ElementType.FLOAT) ? FLOAT : 0)
+                  | (parameter.accepts(ElementType.DOUBLE) ? DOUBLE : 0)
                   | (parameter.acceptsBuffers() ? BUFFER : 0));
     }
     pairs =

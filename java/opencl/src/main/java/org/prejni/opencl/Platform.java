@@ -10,6 +10,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Driver;
+import org.prejni.opencl.internal.driver.Handle;
+import org.prejni.opencl.internal.driver.PublicTypes;
+import org.prejni.opencl.internal.driver.Status;
 
 /** An installed OpenCL driver. */
 public final class Platform {
@@ -27,6 +32,27 @@ public final class Platform {
    */
   private static final Object STARTING = "org.prejni.opencl: a driver is starting";
 
+  private static final PublicTypes TYPES =
+      new PublicTypes() {
+        @Override
+        public RuntimeException callFailed(String call, int code) {
+          return OpenClException.of(call, code);
+        }
+
+        @Override
+        public RuntimeException unsupported(String message) {
+          return new OpenClException(Status.INVALID_OPERATION, message);
+        }
+
+        @Override
+        public Handle handleOf(Object owner) {
+          return ((Resource) owner).handle;
+        }
+      };
+
+  /** For calls that come before any platform is known. */
+  static final Driver LOADER = new Driver("the ICD loader", 10, TYPES);
+
   final Driver driver;
   private final long raw;
 
@@ -35,7 +61,7 @@ public final class Platform {
     String name = name();
     Matcher number = VERSION_NUMBER.matcher(version());
     int version = number.lookingAt() ? Integer.parseInt(number.group(1) + number.group(2)) : 10;
-    this.driver = new Driver(name, version, name.equals("Oclgrind"));
+    this.driver = new Driver(name, version, TYPES);
   }
 
   static Platform of(long raw) {
@@ -48,13 +74,13 @@ public final class Platform {
       return List.of();
     }
     long[] count = {0};
-    int code = start(Driver.LOADER, Cl.clGetPlatformIDs, 0, null, count);
+    int code = start(LOADER, Cl.clGetPlatformIDs, 0, null, count);
     if (code == ErrorCode.CL_PLATFORM_NOT_FOUND_KHR.value || (code == 0 && count[0] == 0)) {
       return List.of();
     }
-    Driver.check(Cl.clGetPlatformIDs, code);
+    LOADER.check(Cl.clGetPlatformIDs, code);
     long[] ids = new long[(int) count[0]];
-    Driver.LOADER.call(Cl.clGetPlatformIDs, ids.length, ids, null);
+    LOADER.call(Cl.clGetPlatformIDs, ids.length, ids, null);
     return Arrays.stream(ids).mapToObj(Platform::of).toList();
   }
 
@@ -68,7 +94,7 @@ public final class Platform {
     if (code == ErrorCode.CL_DEVICE_NOT_FOUND.value || (code == 0 && count[0] == 0)) {
       return List.of();
     }
-    Driver.check(Cl.clGetDeviceIDs, code);
+    LOADER.check(Cl.clGetDeviceIDs, code);
     long[] ids = new long[(int) count[0]];
     driver.call(Cl.clGetDeviceIDs, raw, type.bits, ids.length, ids, null);
     return Arrays.stream(ids).mapToObj(id -> new Device(this, id)).toList();
@@ -129,6 +155,6 @@ public final class Platform {
   }
 
   private String text(int name) {
-    return Driver.LOADER.text(Cl.clGetPlatformInfo, raw, name);
+    return LOADER.text(Cl.clGetPlatformInfo, raw, name);
   }
 }

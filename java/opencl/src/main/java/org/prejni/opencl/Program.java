@@ -6,6 +6,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Driver;
+import org.prejni.opencl.internal.driver.Holds;
+import org.prejni.opencl.internal.driver.Native;
 
 /** A built, compiled or linked program. Its kernels outlive it. */
 public final class Program extends Resource {
@@ -65,7 +69,7 @@ public final class Program extends Resource {
     Callbacks.checkMayBlock("Program.binaries");
     Driver driver = context.driver;
     try (Holds holds = new Holds()) {
-      long raw = holds.add(this);
+      long raw = holdIn(holds);
       long[] ids = driver.numbers(Cl.clGetProgramInfo, raw, DEVICES);
       long[] sizes = driver.numbers(Cl.clGetProgramInfo, raw, BINARY_SIZES);
       if (sizes.length < ids.length && sizes.length == devices.size()) {

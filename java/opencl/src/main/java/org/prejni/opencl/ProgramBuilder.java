@@ -8,6 +8,9 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Frame;
+import org.prejni.opencl.internal.driver.Holds;
 
 /**
  * Chooses how to make a program. Every build makes a new one, or throws a {@link BuildException}.

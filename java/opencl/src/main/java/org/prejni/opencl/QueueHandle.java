@@ -8,6 +8,12 @@ import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Driver;
+import org.prejni.opencl.internal.driver.Frame;
+import org.prejni.opencl.internal.driver.Handle;
+import org.prejni.opencl.internal.driver.Native;
+import org.prejni.opencl.internal.driver.Scope;
 
 /** A {@code cl_command_queue}: the one way by which commands reach a driver. */
 final class QueueHandle extends Handle {
@@ -45,9 +51,9 @@ final class QueueHandle extends Handle {
   }
 
   @Override
-  void free() {
-    driver.insist(Cl.clFlush, raw, 0);
-    driver.quietly(Cl.clReleaseCommandQueue, raw, 0);
+  protected void free() {
+    driver.callRetrying(Cl.clFlush, raw, 0);
+    driver.callIgnoringError(Cl.clReleaseCommandQueue, raw, 0);
     scope.remove(this);
   }
 
@@ -188,7 +194,7 @@ final class QueueHandle extends Handle {
             driver.call(Cl.clSetUserEventStatus, ended, Command.COMPLETE);
             return mark.call(queue, new long[] {ended});
           } finally {
-            driver.quietly(Cl.clReleaseEvent, ended, 0);
+            driver.callIgnoringError(Cl.clReleaseEvent, ended, 0);
           }
         });
   }
@@ -258,7 +264,7 @@ final class QueueHandle extends Handle {
           if (gateFailed) {
             runOneByOne();
           }
-          driver.insist(Cl.clFlush, raw, 0);
+          driver.callRetrying(Cl.clFlush, raw, 0);
         }
       } finally {
         driver.leave();

@@ -2,6 +2,10 @@ package org.prejni.opencl;
 
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Handle;
+import org.prejni.opencl.internal.driver.Holds;
+import org.prejni.opencl.internal.driver.Trampoline;
 
 /**
  * Something that belongs to a {@link Context}. It is released once: by {@link #close}, with its
@@ -45,6 +49,15 @@ public abstract class Resource implements AutoCloseable {
   /** Returns the raw {@code cl_*} handle, valid until this is closed. Retain it to keep it. */
   public long handle() {
     return handle.checked();
+  }
+
+  /** Keeps it open until the holds are closed, and returns the raw handle. */
+  final long holdIn(Holds holds) {
+    try {
+      return holds.add(handle);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   /** For a {@code cl_mem}. */

@@ -1,5 +1,7 @@
 package org.prejni.opencl;
 
+import org.prejni.opencl.internal.driver.Cl;
+
 /** How a kernel reads an image. */
 public final class Sampler extends Resource {
   /** What a coordinate outside the image means. */

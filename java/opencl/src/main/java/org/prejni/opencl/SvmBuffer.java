@@ -1,5 +1,9 @@
 package org.prejni.opencl;
 
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Handle;
+import org.prejni.opencl.internal.driver.Scope;
+
 /**
  * Coarse-grained shared virtual memory. {@link #handle} is its address, the same for the host and
  * for kernels. It is freed once it is closed and the commands that were given it have ended; a
@@ -12,6 +16,8 @@ public final class SvmBuffer extends LinearMemory {
 
   private static Handle adopt(Scope scope, long raw) {
     return scope.adopt(
-        "SVM buffer", raw, pointer -> scope.driver.quietly(Cl.clSVMFree, scope.raw, pointer));
+        "SVM buffer",
+        raw,
+        pointer -> scope.driver.callIgnoringError(Cl.clSVMFree, scope.raw, pointer));
   }
 }

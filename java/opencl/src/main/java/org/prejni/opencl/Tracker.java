@@ -7,6 +7,8 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Driver;
 
 /**
  * A context's commands that have not ended. Sweeping them as more arrive keeps memory flat when
@@ -138,13 +140,13 @@ final class Tracker {
 
   int setStatus(Command userEvent, int result) {
     if (result == Command.COMPLETE) {
-      return driver.words(Cl.clSetUserEventStatus, userEvent.raw, result, 0, 0);
+      return driver.callUnchecked(Cl.clSetUserEventStatus, userEvent.raw, result, 0, 0);
     }
     releases.putOff();
     driver.enter();
     waitLists.lock();
     try {
-      return driver.words(Cl.clSetUserEventStatus, userEvent.raw, result, 0, 0);
+      return driver.callUnchecked(Cl.clSetUserEventStatus, userEvent.raw, result, 0, 0);
     } finally {
       waitLists.unlock();
       driver.leave();

@@ -4,6 +4,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntConsumer;
+import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Handle;
+import org.prejni.opencl.internal.driver.Holds;
+import org.prejni.opencl.internal.driver.Native;
 
 /**
  * Non-blocking transfers between checked ranges. A driver only ever sees memory that cannot move,
@@ -147,7 +151,7 @@ final class Transfers {
     long raw;
     long data;
     try {
-      raw = holds.add(memory);
+      raw = memory.holdIn(holds);
       data = host.stage(holds, !reading);
     } catch (RuntimeException | Error e) {
       holds.close();

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A kernel argument that Java has no type for: a vector, a struct, or local memory. Immutable. */
 public final class Value {
   /** A vector's element; otherwise null. */
-  final @Nullable Scalar element;
+  final @Nullable ElementType element;
 
   final int lanes;
   final long size;
@@ -17,7 +17,7 @@ public final class Value {
   /** Null for local memory. */
   final byte @Nullable [] bytes;
 
-  private Value(@Nullable Scalar element, int lanes, long size, byte @Nullable [] bytes) {
+  private Value(@Nullable ElementType element, int lanes, long size, byte @Nullable [] bytes) {
     this.element = element;
     this.lanes = lanes;
     this.size = size;
@@ -26,27 +26,27 @@ public final class Value {
 
   /** Returns a vector of 2, 3, 4, 8 or 16 lanes. One of 3 takes the room of 4, as in OpenCL C. */
   public static Value floats(float... lanes) {
-    return vector(Scalar.FLOAT, lanes.length, bytes -> bytes.asFloatBuffer().put(lanes));
+    return vector(ElementType.FLOAT, lanes.length, bytes -> bytes.asFloatBuffer().put(lanes));
   }
 
   public static Value doubles(double... lanes) {
-    return vector(Scalar.DOUBLE, lanes.length, bytes -> bytes.asDoubleBuffer().put(lanes));
+    return vector(ElementType.DOUBLE, lanes.length, bytes -> bytes.asDoubleBuffer().put(lanes));
   }
 
   public static Value longs(long... lanes) {
-    return vector(Scalar.LONG, lanes.length, bytes -> bytes.asLongBuffer().put(lanes));
+    return vector(ElementType.LONG, lanes.length, bytes -> bytes.asLongBuffer().put(lanes));
   }
 
   public static Value ints(int... lanes) {
-    return vector(Scalar.INT, lanes.length, bytes -> bytes.asIntBuffer().put(lanes));
+    return vector(ElementType.INT, lanes.length, bytes -> bytes.asIntBuffer().put(lanes));
   }
 
   public static Value shorts(short... lanes) {
-    return vector(Scalar.SHORT, lanes.length, bytes -> bytes.asShortBuffer().put(lanes));
+    return vector(ElementType.SHORT, lanes.length, bytes -> bytes.asShortBuffer().put(lanes));
   }
 
   public static Value bytes(byte... lanes) {
-    return vector(Scalar.CHAR, lanes.length, bytes -> bytes.put(lanes));
+    return vector(ElementType.BYTE, lanes.length, bytes -> bytes.put(lanes));
   }
 
   /** Returns a copy of the remaining bytes, which have the struct's layout, padding included. */
@@ -80,7 +80,7 @@ public final class Value {
     if (pattern instanceof Value value && value.bytes != null) {
       return value.bytes.clone();
     }
-    Scalar scalar = Scalar.ofBox(pattern);
+    ElementType scalar = ElementType.ofBox(pattern);
     if (scalar == null) {
       throw new IllegalArgumentException(
           "a pattern is a boxed primitive, a vector or a struct, not "
@@ -89,12 +89,12 @@ public final class Value {
     return Arrays.copyOf(
         ByteBuffer.allocate(Long.BYTES)
             .order(ByteOrder.LITTLE_ENDIAN)
-            .putLong(Scalar.bitsOf(pattern))
+            .putLong(ElementType.bitsOf(pattern))
             .array(),
         scalar.size);
   }
 
-  private static Value vector(Scalar element, int lanes, Consumer<ByteBuffer> fill) {
+  private static Value vector(ElementType element, int lanes, Consumer<ByteBuffer> fill) {
     if (lanes < 2 || lanes > 16 || (lanes != 3 && Integer.bitCount(lanes) != 1)) {
       throw new IllegalArgumentException("a vector has 2, 3, 4, 8 or 16 lanes, not " + lanes);
     }

@@ -97,7 +97,7 @@ final class Hosts {
 
     private static void guardSignals(ClassLoader copy, boolean begin) throws Exception {
       Method method =
-          copy.loadClass("org.prejni.opencl.Native")
+          copy.loadClass("org.prejni.opencl.internal.driver.Native")
               .getDeclaredMethod("guardSignals", boolean.class);
       method.setAccessible(true);
       method.invoke(null, begin);

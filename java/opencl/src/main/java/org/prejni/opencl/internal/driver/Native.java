@@ -1,4 +1,4 @@
-package org.prejni.opencl;
+package org.prejni.opencl.internal.driver;
 
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -6,9 +6,9 @@ import java.nio.ByteOrder;
 import org.prejni.dispatch.Dispatcher;
 
 /** The native half. It checks nothing: callers have checked every pointer and size. */
-final class Native {
+public final class Native {
   /** Read by the library as it loads, so it is assigned first. */
-  static final Dispatcher DISPATCHER = new Dispatcher(Native.class);
+  public static final Dispatcher DISPATCHER = new Dispatcher(Native.class);
 
   static {
     NativeLibrary.load();
@@ -17,37 +17,37 @@ final class Native {
   private Native() {}
 
   /** Returns a view of native memory, in native byte order. */
-  static ByteBuffer view(long address, long size) {
+  public static ByteBuffer view(long address, long size) {
     ByteBuffer view = size == 0 ? ByteBuffer.allocate(0) : wrap(address, Math.toIntExact(size));
     return view.order(ByteOrder.nativeOrder());
   }
 
-  static byte[] bytes(long address, long size) {
+  public static byte[] bytes(long address, long size) {
     byte[] bytes = new byte[address == 0 ? 0 : Math.toIntExact(size)];
     view(address, bytes.length).get(bytes);
     return bytes;
   }
 
   /** Returns a function of the ICD loader, or 0 if it or the loader is missing. */
-  static native long function(String name);
+  public static native long function(String name);
 
-  static native long trampoline(int index);
+  public static native long trampoline(int index);
 
   /** Begins or ends a stretch in which a driver may try to replace signal handlers. */
-  static native void guardSignals(boolean begin);
+  public static native void guardSignals(boolean begin);
 
-  static native long call(long function, long a, long b, long c, long d);
+  public static native long call(long function, long a, long b, long c, long d);
 
   /** See {@link Frame}. */
-  static native long callWithFrame(long function, long[] frame, int pointers);
+  public static native long callWithFrame(long function, long[] frame, int pointers);
 
   /** Sets the arguments and enqueues the kernel. Returns the event, or a negative error code. */
-  static native long launch(
+  public static native long launch(
       long queue,
       long kernel,
-      Arguments arguments,
+      Object arguments,
       long[] words,
-      Range range,
+      Object range,
       long[] waits,
       int waitCount);
 
@@ -55,13 +55,14 @@ final class Native {
    * Like {@link #launch}, with no wait list and the arguments' pairs in native memory. An error's
    * code is in the low half; the high half is the complement of 1 + the refused argument, or of 0.
    */
-  static native long launchPlain(long queue, long kernel, long pairs, int count, Range range);
+  public static native long launchPlain(
+      long queue, long kernel, long pairs, int count, Object range);
 
   /**
    * Calls a function that takes a queue, {@code count} words, a wait list and an event. Returns the
    * event, or a negative error code.
    */
-  static native long enqueue(
+  public static native long enqueue(
       long function,
       long queue,
       int count,
@@ -73,21 +74,22 @@ final class Native {
       long[] waits,
       int waitCount);
 
-  static native int eventStatus(long event);
+  public static native int eventStatus(long event);
 
   /** Sleeps until the event ends, for under a second, or less for no reason. */
-  static native void nap(long clSetEventCallback, long event, int nanos);
+  public static native void nap(long clSetEventCallback, long event, int nanos);
 
-  static native long allocate(long size);
+  public static native long allocate(long size);
 
-  static native void free(long address);
+  public static native void free(long address);
 
-  static native long address(Buffer direct);
+  public static native long address(Buffer direct);
 
   /** Returns the length of a C string. */
-  static native int length(long text);
+  public static native int length(long text);
 
-  static native void copy(Object array, long byteOffset, long address, long size, boolean toArray);
+  public static native void copy(
+      Object array, long byteOffset, long address, long size, boolean toArray);
 
   private static native ByteBuffer wrap(long address, int size);
 }

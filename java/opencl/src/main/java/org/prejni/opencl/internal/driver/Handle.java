@@ -1,4 +1,4 @@
-package org.prejni.opencl;
+package org.prejni.opencl.internal.driver;
 
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.LongConsumer;
@@ -8,34 +8,34 @@ import java.util.function.LongConsumer;
  * So closing never frees an object under another thread's call. A handle never refers to the public
  * object that owns it, which lets a {@link java.lang.ref.Cleaner} close it.
  */
-abstract class Handle {
+public abstract class Handle {
   private static final int CLOSED = Integer.MIN_VALUE;
   private static final AtomicIntegerFieldUpdater<Handle> STATE =
       AtomicIntegerFieldUpdater.newUpdater(Handle.class, "state");
 
-  final long raw;
+  public final long raw;
   private final String kind;
 
   /** The number of users, plus {@link #CLOSED}. */
   private volatile int state;
 
-  Handle(String kind, long raw) {
+  public Handle(String kind, long raw) {
     this.kind = kind;
     this.raw = raw;
   }
 
-  static Handle of(String kind, long raw, LongConsumer free) {
+  public static Handle of(String kind, long raw, LongConsumer free) {
     return new Handle(kind, raw) {
       @Override
-      void free() {
+      protected void free() {
         free.accept(raw);
       }
     };
   }
 
-  abstract void free();
+  protected abstract void free();
 
-  final boolean tryAcquire() {
+  public final boolean tryAcquire() {
     for (int seen = state; seen >= 0; seen = state) {
       if (STATE.compareAndSet(this, seen, seen + 1)) {
         return true;
@@ -44,7 +44,7 @@ abstract class Handle {
     return false;
   }
 
-  final long acquire() {
+  public final long acquire() {
     if (!tryAcquire()) {
       throw closed();
     }
@@ -52,28 +52,28 @@ abstract class Handle {
   }
 
   /** Adds a user even after closing. The caller must be a user already. */
-  final void acquireAgain() {
+  public final void acquireAgain() {
     STATE.incrementAndGet(this);
   }
 
-  final void release() {
+  public final void release() {
     if (STATE.decrementAndGet(this) == CLOSED) {
       free();
     }
   }
 
-  final void close() {
+  public final void close() {
     if (STATE.getAndUpdate(this, seen -> seen | CLOSED) == 0) {
       free();
     }
   }
 
-  final boolean isClosed() {
+  public final boolean isClosed() {
     return state < 0;
   }
 
   /** Returns the pointer of a handle that is open now. */
-  final long checked() {
+  public final long checked() {
     if (isClosed()) {
       throw closed();
     }

@@ -1,7 +1,7 @@
-package org.prejni.opencl;
+package org.prejni.opencl.internal.driver;
 
 /** The C functions that drivers call back, in the order of {@code trampolines.c}. */
-enum Trampoline {
+public enum Trampoline {
   OBJECT,
   EVENT,
   ERROR,
@@ -11,5 +11,5 @@ enum Trampoline {
   SVM_FREE;
 
   @SuppressWarnings("EnumOrdinal")
-  final long address = Native.trampoline(ordinal());
+  public final long address = Native.trampoline(ordinal());
 }

@@ -1,35 +1,26 @@
-package org.prejni.opencl;
+package org.prejni.opencl.internal.driver;
 
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What one call or command needs to stay valid, given up together. For one thread at a time. */
-final class Holds implements AutoCloseable {
+public final class Holds implements AutoCloseable {
   private final List<Handle> handles = new ArrayList<>();
 
-  long add(Handle handle) {
+  public long add(Handle handle) {
     long raw = handle.acquire();
     handles.add(handle);
     return raw;
   }
 
-  long add(Resource resource) {
-    try {
-      return add(resource.handle);
-    } finally {
-      Reference.reachabilityFence(resource);
-    }
-  }
-
   /** Returns a native copy of the bytes, which lasts as long as the rest. */
-  long copy(byte[] bytes) {
+  public long copy(byte[] bytes) {
     long address = allocate(bytes.length);
     Native.copy(bytes, 0, address, bytes.length, false);
     return address;
   }
 
-  long allocate(long size) {
+  public long allocate(long size) {
     Handle memory = Handle.of("memory", Native.allocate(size), Native::free);
     long address = add(memory);
     memory.close();

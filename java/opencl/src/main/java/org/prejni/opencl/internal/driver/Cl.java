@@ -1,7 +1,7 @@
-package org.prejni.opencl;
+package org.prejni.opencl.internal.driver;
 
 /** The OpenCL functions in use, by their C names, each with the version that brought it. */
-enum Cl {
+public enum Cl {
   clBuildProgram(10),
   clCompileProgram(12),
   clCreateBuffer(10),
@@ -83,10 +83,10 @@ enum Cl {
   clWaitForEvents(10);
 
   /** Ten times the major version, plus the minor. */
-  final int since;
+  public final int since;
 
   /** 0 if the ICD loader lacks the function. */
-  final long address = Native.function(name());
+  public final long address = Native.function(name());
 
   Cl(int since) {
     this.since = since;

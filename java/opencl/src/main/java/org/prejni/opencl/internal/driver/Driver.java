@@ -1,4 +1,4 @@
-package org.prejni.opencl;
+package org.prejni.opencl.internal.driver;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -12,49 +12,47 @@ import org.jspecify.annotations.Nullable;
 /**
  * Every call into one platform: checks its version, turns codes into exceptions, knows its ways.
  */
-final class Driver {
-  /** For calls that come before any platform is known. */
-  static final Driver LOADER = new Driver("the ICD loader", 10, false);
-
+public final class Driver {
   private static final int MOST_RETRIES = 100;
   private static final long RETRY_NANOS = 1_000_000;
 
   private final String name;
-  final int version;
+  private final PublicTypes types;
+  public final int version;
 
   /**
    * Oclgrind has no threads and no locks. It runs commands inside {@code clFlush}, and spins there
    * while one waits for a user event.
    */
-  final boolean synchronous;
+  public final boolean synchronous;
 
   private final ReentrantLock oneAtATime = new ReentrantLock();
 
-  Driver(String name, int version, boolean synchronous) {
+  public Driver(String name, int version, PublicTypes types) {
     this.name = name;
     this.version = version;
-    this.synchronous = synchronous;
+    this.types = types;
+    this.synchronous = name.equals("Oclgrind");
   }
 
   /** Brackets calls into the driver. Outermost of the binding's locks. */
-  void enter() {
+  public void enter() {
     if (synchronous) {
       oneAtATime.lock();
     }
   }
 
-  void leave() {
+  public void leave() {
     if (synchronous) {
       oneAtATime.unlock();
     }
   }
 
   /** Returns the function's address. Calling one that is newer than its platform can hang. */
-  long require(Cl function) {
+  public long require(Cl function) {
     require(function.name(), function.since);
     if (function.address == 0) {
-      throw new OpenClException(
-          ErrorCode.CL_INVALID_OPERATION.value,
+      throw types.unsupported(
           function
               + " needs OpenCL "
               + spell(function.since)
@@ -63,27 +61,26 @@ final class Driver {
     return function.address;
   }
 
-  void require(String feature, int since) {
+  public void require(String feature, int since) {
     if (version < since) {
-      throw new OpenClException(
-          ErrorCode.CL_INVALID_OPERATION.value,
+      throw types.unsupported(
           feature + " needs OpenCL " + spell(since) + ", but " + name + " has " + spell(version));
     }
   }
 
   /** Calls with the arguments that {@link Frame} describes, and returns the result unchecked. */
-  long invoke(Cl function, @Nullable Object... arguments) {
+  public long invoke(Cl function, @Nullable Object... arguments) {
     long address = require(function);
     enter();
     try {
-      return Frame.call(address, arguments);
+      return Frame.call(address, types, arguments);
     } finally {
       leave();
     }
   }
 
   /** A cheaper {@link #invoke}, for plain words. */
-  int words(Cl function, long a, long b, long c, long d) {
+  public int callUnchecked(Cl function, long a, long b, long c, long d) {
     long address = require(function);
     enter();
     try {
@@ -94,29 +91,29 @@ final class Driver {
   }
 
   /** For calls whose failure nobody could act on, such as a release. */
-  void quietly(Cl function, long a, long b) {
-    words(function, a, b, 0, 0);
+  public void callIgnoringError(Cl function, long a, long b) {
+    callUnchecked(function, a, b, 0, 0);
   }
 
   /**
    * For calls that commands wait for, which nobody would repeat: tries again for a while if the
    * driver is short of memory. Returns the last code.
    */
-  int insist(Cl function, long a, long b) {
-    int code = words(function, a, b, 0, 0);
-    for (int i = 0; i < MOST_RETRIES && code == ErrorCode.CL_OUT_OF_HOST_MEMORY.value; i++) {
+  public int callRetrying(Cl function, long a, long b) {
+    int code = callUnchecked(function, a, b, 0, 0);
+    for (int i = 0; i < MOST_RETRIES && code == Status.OUT_OF_HOST_MEMORY; i++) {
       LockSupport.parkNanos(RETRY_NANOS);
-      code = words(function, a, b, 0, 0);
+      code = callUnchecked(function, a, b, 0, 0);
     }
     return code;
   }
 
-  void call(Cl function, @Nullable Object... arguments) {
+  public void call(Cl function, @Nullable Object... arguments) {
     check(function, (int) invoke(function, arguments));
   }
 
   /** Calls a function whose last parameter, left out here, receives the error code. */
-  long create(Cl function, @Nullable Object... arguments) {
+  public long create(Cl function, @Nullable Object... arguments) {
     long[] error = {0};
     long created = invoke(function, Frame.append(arguments, new Object[] {error}));
     check(function, (int) error[0]);
@@ -124,7 +121,7 @@ final class Driver {
   }
 
   /** Calls a {@code clGet*Info} function, given the arguments up to the query's name. */
-  ByteBuffer info(Cl function, Object... arguments) {
+  public ByteBuffer info(Cl function, Object... arguments) {
     long[] size = {0};
     call(function, Frame.append(arguments, 0, null, size));
     byte[] value = new byte[Math.toIntExact(size[0])];
@@ -135,21 +132,21 @@ final class Driver {
   }
 
   /** Queries an unsigned number, or a pointer. */
-  long number(Cl function, Object... arguments) {
+  public long number(Cl function, Object... arguments) {
     ByteBuffer value = info(function, arguments);
     return value.remaining() == Integer.BYTES
         ? Integer.toUnsignedLong(value.getInt())
         : value.getLong();
   }
 
-  long[] numbers(Cl function, Object... arguments) {
+  public long[] numbers(Cl function, Object... arguments) {
     LongBuffer values = info(function, arguments).asLongBuffer();
     long[] numbers = new long[values.remaining()];
     values.get(numbers);
     return numbers;
   }
 
-  String text(Cl function, Object... arguments) {
+  public String text(Cl function, Object... arguments) {
     ByteBuffer value = info(function, arguments);
     while (value.hasRemaining() && value.get(value.limit() - 1) == 0) {
       value.limit(value.limit() - 1);
@@ -158,7 +155,7 @@ final class Driver {
   }
 
   /** Runs a call in which a driver may start or compile, and so replace signal handlers. */
-  static long guarded(LongSupplier call) {
+  public static long guarded(LongSupplier call) {
     Native.guardSignals(true);
     try {
       return call.getAsLong();
@@ -167,10 +164,14 @@ final class Driver {
     }
   }
 
-  static void check(Cl function, int code) {
+  public void check(Cl function, int code) {
     if (code != 0) {
-      throw OpenClException.of(function.name(), code);
+      throw failure(function.name(), code);
     }
+  }
+
+  public RuntimeException failure(String call, int code) {
+    return types.callFailed(call, code);
   }
 
   private static String spell(int version) {

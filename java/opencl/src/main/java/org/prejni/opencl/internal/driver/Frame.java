@@ -1,5 +1,6 @@
-package org.prejni.opencl;
+package org.prejni.opencl.internal.driver;
 
+import java.lang.ref.Reference;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -8,16 +9,16 @@ import org.jspecify.annotations.Nullable;
  * The arguments of one C call, as words: first the parameters, then the data that some of them
  * point to. The native half copies the frame, calls, and copies the data back.
  *
- * <p>A number is passed as itself and {@code null} as 0. A {@link Handle} or {@link Resource} is
- * held open for the call. A {@code long[]} or {@code byte[]} is passed by address and copied both
- * ways; an empty one is NULL. A {@code String} is passed as UTF-8.
+ * <p>A number is passed as itself and {@code null} as 0. A {@link Handle}, or its owner, is held
+ * open for the call. A {@code long[]} or {@code byte[]} is passed by address and copied both ways;
+ * an empty one is NULL. A {@code String} is passed as UTF-8.
  */
-final class Frame {
+public final class Frame {
   private static final int PARAMETERS = 14;
 
   private Frame() {}
 
-  static long call(long function, @Nullable Object... arguments) {
+  static long call(long function, PublicTypes types, @Nullable Object... arguments) {
     int size = PARAMETERS;
     for (int i = 0; i < arguments.length; i++) {
       if (arguments[i] instanceof String text) {
@@ -34,8 +35,8 @@ final class Frame {
           frame[i] = number.longValue();
         } else if (argument instanceof Handle handle) {
           frame[i] = holds.add(handle);
-        } else if (argument instanceof Resource resource) {
-          frame[i] = holds.add(resource);
+        } else if (argument != null && !argument.getClass().isArray()) {
+          frame[i] = holds.add(types.handleOf(argument));
         } else if (argument != null && wordsOf(argument) > 0) {
           pack(argument, frame, next);
           pointers |= 1 << i;
@@ -53,17 +54,19 @@ final class Frame {
           }
         }
       }
+      // Until here, an owner's cleaner must not close its handle.
+      Reference.reachabilityFence(arguments);
       return result;
     }
   }
 
-  static @Nullable Object[] append(@Nullable Object[] head, @Nullable Object... tail) {
+  public static @Nullable Object[] append(@Nullable Object[] head, @Nullable Object... tail) {
     @Nullable Object[] all = Arrays.copyOf(head, head.length + tail.length);
     System.arraycopy(tail, 0, all, head.length, tail.length);
     return all;
   }
 
-  static byte[] terminated(String text) {
+  public static byte[] terminated(String text) {
     if (text.indexOf('\0') >= 0) {
       throw new IllegalArgumentException(
           "text for OpenCL has a NUL at index " + text.indexOf('\0') + "; remove it");
@@ -72,7 +75,7 @@ final class Frame {
     return Arrays.copyOf(bytes, bytes.length + 1);
   }
 
-  static int wordsOf(@Nullable Object argument) {
+  public static int wordsOf(@Nullable Object argument) {
     if (argument instanceof byte[] bytes) {
       return (int) ((bytes.length + 7L) / 8);
     }
@@ -80,7 +83,7 @@ final class Frame {
   }
 
   /** Writes an array into words that are 0, little-endian as every supported CPU is. */
-  static void pack(Object array, long[] frame, int start) {
+  public static void pack(Object array, long[] frame, int start) {
     if (array instanceof long[] words) {
       System.arraycopy(words, 0, frame, start, words.length);
       return;

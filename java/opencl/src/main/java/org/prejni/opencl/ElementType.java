@@ -3,8 +3,8 @@ package org.prejni.opencl;
 import org.jspecify.annotations.Nullable;
 
 /** OpenCL C's scalar types as Java sees them: without signedness. */
-enum Scalar {
-  CHAR("char", 1, "Byte or Boolean"),
+enum ElementType {
+  BYTE("char", 1, "Byte or Boolean"),
   SHORT("short", 2, "Short or Character"),
   INT("int", 4, "Integer"),
   LONG("long", 8, "Long"),
@@ -15,14 +15,14 @@ enum Scalar {
   final int size;
   final String boxes;
 
-  Scalar(String spelling, int size, String boxes) {
+  ElementType(String spelling, int size, String boxes) {
     this.spelling = spelling;
     this.size = size;
     this.boxes = boxes;
   }
 
   /** Returns the type of a box, or null for any other object. */
-  static @Nullable Scalar ofBox(@Nullable Object box) {
+  static @Nullable ElementType ofBox(@Nullable Object box) {
     if (box instanceof Integer) {
       return INT;
     } else if (box instanceof Float) {
@@ -34,7 +34,7 @@ enum Scalar {
     } else if (box instanceof Short || box instanceof Character) {
       return SHORT;
     }
-    return box instanceof Byte || box instanceof Boolean ? CHAR : null;
+    return box instanceof Byte || box instanceof Boolean ? BYTE : null;
   }
 
   static long bitsOf(Object box) {
@@ -50,9 +50,9 @@ enum Scalar {
     return ((Number) box).longValue();
   }
 
-  static Scalar ofArray(Object array) {
+  static ElementType ofArray(Object array) {
     return switch (Host.elementSize(array)) {
-      case 1 -> CHAR;
+      case 1 -> BYTE;
       case 2 -> SHORT;
       case 4 -> array instanceof float[] ? FLOAT : INT;
       default -> array instanceof double[] ? DOUBLE : LONG;

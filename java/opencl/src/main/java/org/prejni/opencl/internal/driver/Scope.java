@@ -1,31 +1,31 @@
-package org.prejni.opencl;
+package org.prejni.opencl.internal.driver;
 
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongConsumer;
 
 /** A context's native handle and the handles of its children, which are freed before it. */
-final class Scope extends Handle {
-  final Driver driver;
+public final class Scope extends Handle {
+  public final Driver driver;
   private final Runnable afterRelease;
   private final Set<Handle> children = ConcurrentHashMap.newKeySet();
 
-  Scope(Driver driver, long raw, Runnable afterRelease) {
+  public Scope(Driver driver, long raw, Runnable afterRelease) {
     super("context", raw);
     this.driver = driver;
     this.afterRelease = afterRelease;
   }
 
-  Handle adopt(String kind, long child, Cl release) {
-    return adopt(kind, child, unused -> driver.quietly(release, child, 0));
+  public Handle adopt(String kind, long child, Cl release) {
+    return adopt(kind, child, unused -> driver.callIgnoringError(release, child, 0));
   }
 
   /** The caller is a user of this handle. */
-  Handle adopt(String kind, long child, LongConsumer free) {
+  public Handle adopt(String kind, long child, LongConsumer free) {
     return add(
         new Handle(kind, child) {
           @Override
-          void free() {
+          protected void free() {
             try {
               free.accept(child);
             } finally {
@@ -36,7 +36,7 @@ final class Scope extends Handle {
   }
 
   /** The child calls {@link #remove} when it is freed. */
-  <T extends Handle> T add(T child) {
+  public <T extends Handle> T add(T child) {
     acquireAgain();
     children.add(child);
     if (tryAcquire()) {
@@ -47,19 +47,19 @@ final class Scope extends Handle {
     return child;
   }
 
-  void remove(Handle child) {
+  public void remove(Handle child) {
     children.remove(child);
     release();
   }
 
-  void closeAll() {
+  public void closeAll() {
     close();
     children.forEach(Handle::close);
   }
 
   @Override
-  void free() {
-    driver.quietly(Cl.clReleaseContext, raw, 0);
+  protected void free() {
+    driver.callIgnoringError(Cl.clReleaseContext, raw, 0);
     afterRelease.run();
   }
 }

@@ -1,4 +1,4 @@
-package org.prejni.opencl;
+package org.prejni.opencl.internal.driver;
 
 import java.io.File;
 import java.io.IOException;
@@ -12,6 +12,7 @@ import java.util.Locale;
  * unpacks a copy of its own, which also gives it C statics of its own.
  */
 final class NativeLibrary {
+  private static final String FOLDER = "/org/prejni/opencl/";
   private static final String FILE = "libprejni-opencl.so";
   private static final String PROPERTY = "prejni.opencl.library";
 
@@ -26,7 +27,8 @@ final class NativeLibrary {
     String system =
         (System.getProperty("os.name") + "-" + System.getProperty("os.arch"))
             .toLowerCase(Locale.ROOT);
-    try (InputStream library = NativeLibrary.class.getResourceAsStream(system + "/" + FILE)) {
+    try (InputStream library =
+        NativeLibrary.class.getResourceAsStream(FOLDER + system + "/" + FILE)) {
       if (library == null) {
         throw new UnsatisfiedLinkError(
             "this prejni-opencl jar has no native library for "
