@@ -20,10 +20,6 @@ typedef struct {
     prejni_class native;
     prejni_class out_of_memory;
     prejni_object_constant dispatcher;
-    prejni_int_field dimensions;
-    prejni_long_field global[PJ_AXES];
-    prejni_long_field local[PJ_AXES];
-    prejni_long_field offset[PJ_AXES];
     prejni_int_field argument_count;
     prejni_int_field word_count;
     prejni_int_field rejected;

@@ -61,15 +61,12 @@ static cl_int pass_all(JNIEnv *env, cl_kernel kernel, jobject arguments, jlongAr
 /* Returns the event, or a negative error code. */
 static jlong enqueue(JNIEnv *env, jlong queue, jlong kernel, jobject range, const jlong *waits,
                      jint wait_count) {
-    size_t global[PJ_AXES] = {0};
-    size_t local[PJ_AXES] = {0};
-    size_t offset[PJ_AXES] = {0};
-    jint dimensions = prejni_get_int(env, range, pj_ids.dimensions);
-    for (jint i = 0; i < dimensions; i++) {
-        global[i] = (size_t)prejni_get_long(env, range, pj_ids.global[i]);
-        local[i] = (size_t)prejni_get_long(env, range, pj_ids.local[i]);
-        offset[i] = (size_t)prejni_get_long(env, range, pj_ids.offset[i]);
-    }
+    size_t words[1 + 3 * PJ_AXES];
+    (*env)->GetLongArrayRegion(env, range, 0, 1 + 3 * PJ_AXES, (jlong *)words);
+    size_t dimensions = words[0];
+    const size_t *offset = &words[1];
+    const size_t *global = offset + PJ_AXES;
+    const size_t *local = global + PJ_AXES;
     cl_event event = NULL;
     cl_int error = enqueue_range(PJ_POINTER(queue), PJ_POINTER(kernel), (cl_uint)dimensions, offset,
                                  global, local[0] == 0 ? NULL : local, (cl_uint)wait_count,
@@ -90,18 +87,6 @@ PJ_NATIVE(jlong, launch, jlong queue, jlong kernel, jobject arguments, jlongArra
     jlong event = enqueue(env, queue, kernel, range, list.words, wait_count);
     pj_scratch_free(&list);
     return event;
-}
-
-PJ_NATIVE(jlong, launchPlain, jlong queue, jlong kernel, jlong pairs, jint count, jobject range) {
-    const jlong *pair = PJ_POINTER(pairs);
-    for (jint i = 0; i < count; i++, pair += 2) {
-        cl_int error =
-            set_argument(PJ_POINTER(kernel), (cl_uint)i, (size_t)pair[0] >> KIND_BITS, &pair[1]);
-        if (error != CL_SUCCESS) {
-            return (jlong)(~(uint64_t)(i + 1) << 32 | (uint32_t)error);
-        }
-    }
-    return enqueue(env, queue, kernel, range, NULL, 0);
 }
 
 PJ_NATIVE(jint, eventStatus, jlong event) {

@@ -5,10 +5,6 @@
 #include <dlfcn.h>
 
 #define PACKAGE "org/prejni/opencl/"
-#define AXES(name)                                                                                 \
-    PREJNI_FIELD(&pj_ids.name[0], PACKAGE "Range", #name "X"),                                     \
-        PREJNI_FIELD(&pj_ids.name[1], PACKAGE "Range", #name "Y"),                                 \
-        PREJNI_FIELD(&pj_ids.name[2], PACKAGE "Range", #name "Z")
 
 pj_handles pj_ids;
 prejni_dispatcher *pj_dispatcher;
@@ -19,10 +15,6 @@ static const prejni_member members[] = {
     PREJNI_CLASS(&pj_ids.out_of_memory, "java/lang/OutOfMemoryError"),
     PREJNI_OBJECT_FIELD(&pj_ids.dispatcher, PACKAGE "internal/driver/Native", "DISPATCHER",
                         "Lorg/prejni/dispatch/Dispatcher;"),
-    PREJNI_FIELD(&pj_ids.dimensions, PACKAGE "Range", "dimensions"),
-    AXES(global),
-    AXES(local),
-    AXES(offset),
     PREJNI_FIELD(&pj_ids.argument_count, PACKAGE "Arguments", "count"),
     PREJNI_FIELD(&pj_ids.word_count, PACKAGE "Arguments", "wordCount"),
     PREJNI_FIELD(&pj_ids.rejected, PACKAGE "Arguments", "rejected"),

@@ -163,8 +163,9 @@ public final class Arguments {
     long event;
     rejected = -1;
     // A cl_kernel holds one set of arguments until they are enqueued.
-    synchronized (kernel.plain) {
-      event = Native.launch(queue, kernel.handle.raw, this, words, range, waits, waits.length);
+    synchronized (kernel.argumentLock) {
+      event =
+          Native.launch(queue, kernel.handle.raw, this, words, range.words, waits, waits.length);
     }
     if (event < 0) {
       throw Launch.failure(kernel, range, rejected, (int) event);

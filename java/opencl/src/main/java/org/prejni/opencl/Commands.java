@@ -68,15 +68,12 @@ public sealed class Commands permits CommandQueue {
   public Event launch(Kernel kernel, Range range, @Nullable Object @Nullable ... arguments) {
     // Java passes a lone null as the array.
     @Nullable Object[] values = arguments == null ? new Object[1] : arguments;
-    Event event =
-        values.length == kernel.parameterCount() ? launchPlain(kernel, values, null, range) : null;
-    return event != null ? event : launchAny(kernel.bind(values), range);
+    return launchAny(kernel.bind(values), range);
   }
 
   /** Runs a kernel with arguments that are set once and changed without boxing. */
   public Event launch(Arguments arguments, Range range) {
-    Event event = launchPlain(arguments.kernel, arguments.objects, arguments.words, range);
-    return event != null ? event : launchAny(arguments, range);
+    return launchAny(arguments, range);
   }
 
   /** Runs Java code as a command, on buffers under 2 GiB. */
@@ -334,25 +331,6 @@ public sealed class Commands permits CommandQueue {
           step.run();
           return command;
         });
-  }
-
-  private @Nullable Event launchPlain(
-      Kernel kernel, @Nullable Object[] values, long @Nullable [] kept, Range range) {
-    Objects.requireNonNull(range, "range");
-    if (waits.length != 0
-        || kernel.context != context
-        || context.driver.synchronous
-        || kernel.ownLocalMemory > context.localMemory
-        || Launch.isLogged()
-        || !queue.tryAcquire()) {
-      return null;
-    }
-    try {
-      return kernel.plain.enqueue(queue, kernel, values, kept, range);
-    } finally {
-      queue.release();
-      Reference.reachabilityFence(this);
-    }
   }
 
   private Event launchAny(Arguments arguments, Range range) {

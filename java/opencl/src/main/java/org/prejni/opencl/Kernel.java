@@ -20,7 +20,7 @@ public final class Kernel extends Resource {
   final Parameter[] parameters;
 
   /** Shared by the objects around one {@code cl_kernel}. */
-  final PlainLaunch plain;
+  final Object argumentLock;
 
   final @Nullable Object[] trailing;
 
@@ -34,13 +34,13 @@ public final class Kernel extends Resource {
       long raw,
       String name,
       Parameter[] parameters,
-      PlainLaunch plain,
+      Object argumentLock,
       @Nullable Object[] trailing,
       long ownLocalMemory) {
     super(context, "kernel", raw, Cl.clReleaseKernel);
     this.name = name;
     this.parameters = parameters;
-    this.plain = plain;
+    this.argumentLock = argumentLock;
     this.trailing = trailing;
     this.ownLocalMemory = ownLocalMemory;
   }
@@ -60,7 +60,7 @@ public final class Kernel extends Resource {
           raw,
           driver.text(Cl.clGetKernelInfo, raw, FUNCTION_NAME),
           parameters,
-          new PlainLaunch(parameters),
+          new Object(),
           new Object[0],
           devices.stream().mapToLong(device -> localMemory(driver, raw, device)).min().orElse(0));
     } catch (RuntimeException | Error e) {
@@ -136,7 +136,7 @@ public final class Kernel extends Resource {
         () -> {
           context.driver.call(Cl.clRetainKernel, this);
           Kernel fixed =
-              new Kernel(context, handle.raw, name, parameters, plain, all, ownLocalMemory);
+              new Kernel(context, handle.raw, name, parameters, argumentLock, all, ownLocalMemory);
           try {
             // Checks the values now, not at the first launch.
             var unused = fixed.arguments();
@@ -179,7 +179,7 @@ public final class Kernel extends Resource {
     return "argument " + index + declaration + " of " + name;
   }
 
-  private IllegalArgumentException wrongCount(int given) {
+  IllegalArgumentException wrongCount(int given) {
     String declared =
         Arrays.stream(parameters, 0, parameterCount())
             .map(

@@ -4,29 +4,20 @@ import java.util.Arrays;
 
 /** The work-items of a launch, in one to three dimensions. Immutable. */
 public final class Range {
-  // The native half reads these. A local size of 0 leaves the choice to the driver.
+  /**
+   * For the native half: the number of dimensions, then three words each of the offset, the global
+   * size and the local size. A local size of 0 leaves the choice to the driver.
+   */
+  final long[] words = new long[10];
+
   private final int dimensions;
-  private final long globalX;
-  private final long globalY;
-  private final long globalZ;
-  private final long localX;
-  private final long localY;
-  private final long localZ;
-  private final long offsetX;
-  private final long offsetY;
-  private final long offsetZ;
 
   private Range(int dimensions, long[] global, long[] local, long[] offset) {
     this.dimensions = dimensions;
-    globalX = global[0];
-    globalY = global[1];
-    globalZ = global[2];
-    localX = local[0];
-    localY = local[1];
-    localZ = local[2];
-    offsetX = offset[0];
-    offsetY = offset[1];
-    offsetZ = offset[2];
+    words[0] = dimensions;
+    System.arraycopy(offset, 0, words, 1, 3);
+    System.arraycopy(global, 0, words, 4, 3);
+    System.arraycopy(local, 0, words, 7, 3);
   }
 
   /** Returns a range with this global size. The driver chooses the local size. */
@@ -52,20 +43,25 @@ public final class Range {
   public String toString() {
     return "global "
         + spell(global())
-        + (localX == 0 ? "" : ", local " + spell(localSize()))
-        + ((offsetX | offsetY | offsetZ) == 0 ? "" : ", offset " + spell(firstId()));
+        + (localSize()[0] == 0 ? "" : ", local " + spell(localSize()))
+        + (Arrays.equals(firstId(), new long[3]) ? "" : ", offset " + spell(firstId()));
+  }
+
+  /** Tells whether it has no work-items. */
+  boolean isEmpty() {
+    return words[4] == 0 || (dimensions > 1 && words[5] == 0) || (dimensions > 2 && words[6] == 0);
   }
 
   private long[] global() {
-    return new long[] {globalX, globalY, globalZ};
+    return Arrays.copyOfRange(words, 4, 7);
   }
 
   private long[] localSize() {
-    return new long[] {localX, localY, localZ};
+    return Arrays.copyOfRange(words, 7, 10);
   }
 
   private long[] firstId() {
-    return new long[] {offsetX, offsetY, offsetZ};
+    return Arrays.copyOfRange(words, 1, 4);
   }
 
   private String spell(long[] axes) {

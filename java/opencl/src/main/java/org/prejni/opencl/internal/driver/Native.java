@@ -47,16 +47,9 @@ public final class Native {
       long kernel,
       Object arguments,
       long[] words,
-      Object range,
+      long[] range,
       long[] waits,
       int waitCount);
-
-  /**
-   * Like {@link #launch}, with no wait list and the arguments' pairs in native memory. An error's
-   * code is in the low half; the high half is the complement of 1 + the refused argument, or of 0.
-   */
-  public static native long launchPlain(
-      long queue, long kernel, long pairs, int count, Object range);
 
   /**
    * Calls a function that takes a queue, {@code count} words, a wait list and an event. Returns the
