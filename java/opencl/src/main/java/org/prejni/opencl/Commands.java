@@ -215,6 +215,7 @@ public sealed class Commands permits CommandQueue {
 
   public Event fill(LinearMemory memory, long offset, long size, Object pattern) {
     context.own(memory).checkRange(offset, size);
+    Value.checkPattern(pattern, memory);
     byte[] bytes = Value.bytesOf(pattern);
     if (Integer.bitCount(bytes.length) != 1
         || bytes.length > LARGEST_PATTERN

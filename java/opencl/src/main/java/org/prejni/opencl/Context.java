@@ -152,7 +152,13 @@ public final class Context implements AutoCloseable {
     if (flags.contains(MemoryFlag.USE_HOST_PTR)) {
       throw new IllegalArgumentException("USE_HOST_PTR needs a direct buffer in place of the size");
     }
-    return createBuffer(size, MemoryFlag.bits(flags), 0);
+    return createBuffer(size, ElementType.BYTE, MemoryFlag.bits(flags), 0);
+  }
+
+  /** Creates a buffer of this many elements, whose contents are undefined. */
+  public DeviceBuffer newBuffer(ElementType type, long count, MemoryFlag... flags) {
+    return createBuffer(
+        Math.multiplyExact(count, type.size), type, MemoryFlag.bits(Arrays.asList(flags)), 0);
   }
 
   /** Creates a buffer with a copy of an array or NIO buffer. */
@@ -167,7 +173,10 @@ public final class Context implements AutoCloseable {
     if (!shared) {
       try (Holds holds = new Holds()) {
         return createBuffer(
-            data.size, MemoryFlag.bits(flags) | MemoryFlag.COPY_HOST_PTR, data.stage(holds, true));
+            data.size,
+            ElementType.ofHost(host),
+            MemoryFlag.bits(flags) | MemoryFlag.COPY_HOST_PTR,
+            data.stage(holds, true));
       } finally {
         Reference.reachabilityFence(data);
       }
@@ -178,7 +187,8 @@ public final class Context implements AutoCloseable {
               + host.getClass().getSimpleName()
               + ", which the collector may move; use ByteBuffer.allocateDirect");
     }
-    DeviceBuffer buffer = createBuffer(data.size, MemoryFlag.bits(flags), data.address);
+    DeviceBuffer buffer =
+        createBuffer(data.size, ElementType.ofHost(host), MemoryFlag.bits(flags), data.address);
     try {
       buffer.onDestroy(Dispatch.INLINE, Resource.keeping(data, () -> {}));
     } catch (RuntimeException e) {
@@ -312,7 +322,8 @@ public final class Context implements AutoCloseable {
       throw new IllegalArgumentException("the cl_mem is not a buffer; use wrapImage");
     }
     long size = driver.number(Cl.clGetMemObjectInfo, buffer, MEM_SIZE);
-    return create(() -> new DeviceBuffer(this, retain(Cl.clRetainMemObject, buffer), size));
+    return create(
+        () -> new DeviceBuffer(this, retain(Cl.clRetainMemObject, buffer), size, ElementType.BYTE));
   }
 
   /** Wraps an image's {@code cl_mem} of this context and retains it. */
@@ -421,12 +432,12 @@ public final class Context implements AutoCloseable {
     return device;
   }
 
-  private DeviceBuffer createBuffer(long size, long flags, long host) {
+  private DeviceBuffer createBuffer(long size, ElementType type, long flags, long host) {
     checkSize(size);
     return create(
         () ->
             new DeviceBuffer(
-                this, driver.create(Cl.clCreateBuffer, scope.raw, flags, size, host), size));
+                this, driver.create(Cl.clCreateBuffer, scope.raw, flags, size, host), size, type));
   }
 
   private void checkSize(long size) {

@@ -7,8 +7,17 @@ import org.prejni.opencl.internal.driver.Cl;
 public final class DeviceBuffer extends LinearMemory {
   private static final int CREATE_TYPE_REGION = 0x1220;
 
-  DeviceBuffer(Context context, long raw, long size) {
-    super(context, context.scope.adopt("buffer", raw, Cl.clReleaseMemObject), size);
+  DeviceBuffer(Context context, long raw, long size, ElementType type) {
+    super(context, context.scope.adopt("buffer", raw, Cl.clReleaseMemObject), size, type);
+  }
+
+  private DeviceBuffer(DeviceBuffer same, ElementType type) {
+    super(same.context, same.share(), same.size(), type);
+  }
+
+  @Override
+  public DeviceBuffer as(ElementType type) {
+    return new DeviceBuffer(this, type);
   }
 
   /**
@@ -25,7 +34,8 @@ public final class DeviceBuffer extends LinearMemory {
             new DeviceBuffer(
                 context,
                 context.driver.create(Cl.clCreateSubBuffer, this, bits, CREATE_TYPE_REGION, region),
-                size));
+                size,
+                elementType()));
   }
 
   /** Adds a queued callback for when the driver frees the memory. The last added runs first. */

@@ -1,13 +1,15 @@
 package org.prejni.opencl;
 
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.memory.HostData;
 
 /** OpenCL C's scalar types as Java sees them: without signedness. */
-enum ElementType {
+public enum ElementType {
   BYTE("char", 1, "Byte or Boolean"),
   SHORT("short", 2, "Short or Character"),
   INT("int", 4, "Integer"),
   LONG("long", 8, "Long"),
+  HALF("half", 2, "Short or Character"),
   FLOAT("float", 4, "Float"),
   DOUBLE("double", 8, "Double");
 
@@ -50,12 +52,18 @@ enum ElementType {
     return ((Number) box).longValue();
   }
 
-  static ElementType ofArray(Object array) {
-    return switch (Host.elementSize(array)) {
-      case 1 -> BYTE;
-      case 2 -> SHORT;
-      case 4 -> array instanceof float[] ? FLOAT : INT;
-      default -> array instanceof double[] ? DOUBLE : LONG;
-    };
+  /** Returns the type of the elements of host data; {@link #BYTE} if it has none. */
+  static ElementType ofHost(Object host) {
+    Class<?> element = HostData.elementOf(host);
+    if (element == float.class) {
+      return FLOAT;
+    } else if (element == double.class) {
+      return DOUBLE;
+    } else if (element == int.class) {
+      return INT;
+    } else if (element == long.class) {
+      return LONG;
+    }
+    return element == short.class || element == char.class ? SHORT : BYTE;
   }
 }

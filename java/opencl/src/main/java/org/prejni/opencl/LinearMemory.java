@@ -7,15 +7,33 @@ import org.prejni.opencl.internal.driver.Handle;
  */
 public abstract sealed class LinearMemory extends Resource permits DeviceBuffer, SvmBuffer {
   private final long size;
+  private final ElementType elementType;
 
-  LinearMemory(Context context, Handle handle, long size) {
+  LinearMemory(Context context, Handle handle, long size, ElementType elementType) {
     super(context, handle);
     this.size = size;
+    this.elementType = elementType;
   }
 
   /** Returns the size in bytes. */
   public long size() {
     return size;
+  }
+
+  /** Returns the type that it was made with. {@link ElementType#BYTE} fits every pointer. */
+  public ElementType elementType() {
+    return elementType;
+  }
+
+  /**
+   * Returns the same memory with elements of another type. Each of the two is closed on its own.
+   */
+  public abstract LinearMemory as(ElementType type);
+
+  /** Returns a second handle, which holds this one open. */
+  final Handle share() {
+    return context.create(
+        () -> context.scope.adopt("buffer", handle.acquire(), raw -> handle.release()));
   }
 
   void checkRange(long offset, long length) {

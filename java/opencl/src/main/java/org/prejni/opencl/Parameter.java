@@ -133,7 +133,7 @@ final class Parameter {
     } else if (Host.isArray(argument)) {
       given = Kind.POINTER;
       fits =
-          element == null || argument instanceof byte[] || element == ElementType.ofArray(argument);
+          element == null || argument instanceof byte[] || element == ElementType.ofHost(argument);
     } else {
       return false;
     }

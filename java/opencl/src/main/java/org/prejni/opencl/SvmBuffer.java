@@ -11,7 +11,16 @@ import org.prejni.opencl.internal.driver.Scope;
  */
 public final class SvmBuffer extends LinearMemory {
   SvmBuffer(Context context, long raw, long size) {
-    super(context, adopt(context.scope, raw), size);
+    super(context, adopt(context.scope, raw), size, ElementType.BYTE);
+  }
+
+  private SvmBuffer(SvmBuffer same, ElementType type) {
+    super(same.context, same.share(), same.size(), type);
+  }
+
+  @Override
+  public SvmBuffer as(ElementType type) {
+    return new SvmBuffer(this, type);
   }
 
   private static Handle adopt(Scope scope, long raw) {

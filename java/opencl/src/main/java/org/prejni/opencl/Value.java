@@ -75,6 +75,14 @@ public final class Value {
         : (bytes == null ? "local memory" : "struct") + " of " + size + " bytes";
   }
 
+  /** Throws unless the pattern is one that can fill this memory. */
+  static void checkPattern(Object pattern, LinearMemory target) {
+    if (ElementType.ofBox(pattern) == null && !(pattern instanceof Value)) {
+      throw new IllegalArgumentException(
+          target + " cannot be filled with " + Parameter.describe(pattern));
+    }
+  }
+
   /** Returns a copy of a fill pattern's bytes. */
   static byte[] bytesOf(Object pattern) {
     if (pattern instanceof Value value && value.bytes != null) {
