@@ -76,15 +76,16 @@ require() {
         return
     fi
     has_program apt-get || die "install what Debian calls ${missing[*]}, then run this again"
-
-    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
-    if ((EUID != 0)); then
-        has_program sudo || die "as root, run: apt-get install ${missing[*]}"
-        apt=(sudo "${apt[@]}")
-    fi
+    ((EUID == 0)) || has_program sudo || die "as root, run: apt-get install ${missing[*]}"
     say "Installing with apt-get: ${missing[*]}"
-    "${apt[@]}" update
-    "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >/dev/null
+    apt_as_root update
+    apt_as_root install "${missing[@]}" >/dev/null
+}
+
+apt_as_root() {
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq --yes --no-install-recommends)
+    ((EUID == 0)) || apt=(sudo "${apt[@]}")
+    "${apt[@]}" "$@"
 }
 
 # Prints the home of the JDK with this feature version, or fails. The tests' Jdk looks in the same
@@ -131,7 +132,32 @@ want_jdks() {
     done
 }
 
-# Gets a current PoCL, which the tests run beside the system's.
-want_current_pocl() {
+# Installing Mesa's package would register its drivers with the system, where a program could pick
+# them by default. So it is only unpacked, and what it depends on is installed.
+unpack_rusticl() {
+    if ! has_program apt-get || { ((EUID != 0)) && ! has_program sudo; }; then
+        say "Going on without rusticl: it needs apt-get, and root or sudo"
+        return
+    fi
+    say "Unpacking Debian's mesa-opencl-icd into $tools/rusticl, and installing what it depends on"
+    local download
+    download=$(mktemp -d)
+    apt_as_root update
+    (cd "$download" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download mesa-opencl-icd)
+    apt_as_root satisfy "$(dpkg-deb --field "$download"/*.deb Depends)" >/dev/null
+    mkdir -p "$tools/rusticl"
+    dpkg-deb --extract "$download"/*.deb "$tools/rusticl"
+    rm -r "$download"
+    # The package's file names a library on the system's path.
+    printf '%s\n' "$tools"/rusticl/usr/lib/*/libRusticlOpenCL.so.1 >"$tools/rusticl/rusticl.icd"
+}
+
+# Gets the OpenCL drivers that the tests run beside the system's PoCL and Oclgrind. They stay in
+# the cache, where only the tests' RealDriver looks.
+want_opencl_drivers() {
     [[ -f $tools/pocl/etc/OpenCL/vendors/pocl.icd ]] || from_conda_forge pocl pocl-cpu=7.1
+    [[ -f $tools/rusticl/rusticl.icd ]] || unpack_rusticl
+    if [[ $(uname -m) == x86_64 && ! -d $tools/intel-opencl/lib/intel-ocl-cpu ]]; then
+        from_conda_forge intel-opencl intel-opencl-rt=2026.2
+    fi
 }

@@ -14,7 +14,9 @@ import org.prejni.tests.support.Jvm;
 enum RealDriver {
   SYSTEM_POCL(Path.of("/etc/OpenCL/vendors/pocl.icd")),
   CONDA_POCL(Build.toolCache().resolve("pocl/etc/OpenCL/vendors/pocl.icd")),
-  OCLGRIND(Path.of("/usr/lib/oclgrind/liboclgrind-rt-icd.so"));
+  OCLGRIND(Path.of("/usr/lib/oclgrind/liboclgrind-rt-icd.so")),
+  INTEL(Build.toolCache().resolve("intel-opencl/etc/OpenCL/vendors/intel-ocl-cpu.icd")),
+  RUSTICL(Build.toolCache().resolve("rusticl/rusticl.icd"));
 
   private final Path file;
 
@@ -34,6 +36,10 @@ enum RealDriver {
       return Jvm.on(jdk)
           .environment("OCL_ICD_VENDORS", vendors.toString())
           .environment("PREJNI_OPENCL_DEVICE", "")
+          // Rusticl has no device until it is told to use the CPU: Mesa 22 and later ones differ.
+          .environment("LP_CL", "1")
+          .environment("RUSTICL_ENABLE", "llvmpipe")
+          .environment("MESA_SHADER_CACHE_DIR", Build.folder().resolve("mesa-cache").toString())
           .environment(
               "POCL_CACHE_DIR", Build.folder().resolve("pocl-cache").resolve(name()).toString());
     } catch (IOException e) {
