@@ -1,7 +1,7 @@
 #include "options.h"
 
-#include "manifest/names.h"
 #include "manifest/reader.h"
+#include "support/utf8.h"
 
 #include <errno.h>
 #include <libgen.h>

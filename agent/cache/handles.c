@@ -3,7 +3,7 @@
 #include "functions/hooks.h"
 #include "hotspot/hotspot.h"
 #include "hotspot/klass.h"
-#include "support/spelling.h"
+#include "support/descriptors.h"
 
 #include <classfile_constants.h>
 #include <prejni/encoding.h>

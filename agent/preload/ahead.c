@@ -4,8 +4,8 @@
 #include "functions/hooks.h"
 #include "hotspot/hotspot.h"
 #include "hotspot/klass.h"
-#include "manifest/names.h"
 #include "members/resolver.h"
+#include "support/utf8.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,9 +1,9 @@
 #include "census.h"
 
 #include "cache/cache.h"
-#include "manifest/names.h"
 #include "origin.h"
 #include "recording.h"
+#include "support/utf8.h"
 
 #include <inttypes.h>
 #include <pthread.h>

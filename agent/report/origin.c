@@ -1,8 +1,8 @@
 #include "origin.h"
 
-#include "manifest/names.h"
 #include "members/declared.h"
 #include "support/segments.h"
+#include "support/utf8.h"
 
 #include <link.h>
 #include <stdint.h>

@@ -4,8 +4,8 @@
 #include "cache/table.h"
 #include "functions/hooks.h"
 #include "loads.h"
-#include "manifest/names.h"
 #include "report/census.h"
+#include "support/utf8.h"
 
 #include <classfile_constants.h>
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "classpath/scan.h"
 
 #include "classpath/class_path.h"
-#include "manifest/names.h"
 #include "manifest/reader.h"
+#include "support/utf8.h"
 
 #include <errno.h>
 #include <fts.h>

@@ -1,7 +1,7 @@
 /* The escapes are JNI's own: _1 for "_", _2 for ";", _3 for "[", _0xxxx for any other unit. */
 #include "cli/c_names.h"
 
-#include "cli/inspect.h"
+#include "support/descriptors.h"
 
 #include <string.h>
 

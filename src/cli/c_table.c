@@ -1,7 +1,7 @@
 #include "cli/c_names.h"
 #include "cli/formats.h"
 #include "members/declared.h"
-#include "support/spelling.h"
+#include "support/descriptors.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -35,7 +35,7 @@ static void add_field(table *out, const pj_member *field, const char *slot) {
     bool is_object = field->descriptor[1] != '\0';
     bool is_constant = pj_member_is_constant(field, out->class_name);
     pj_text type = {0};
-    pj_text_add(&type, pj_member_is_static(field) && !is_constant ? "prejni_static_" : "prejni_");
+    pj_text_add(&type, pj_is_static_member(field) && !is_constant ? "prejni_static_" : "prejni_");
     if (is_object) {
         pj_text_add(&type, "object");
     } else {
@@ -57,7 +57,7 @@ static void add_member(table *out, const pj_member *member, bool has_twin) {
         add_row(out, "PREJNI_CONSTRUCTOR", "prejni_constructor", slot, NULL, member->descriptor);
     } else if (strcmp(member->name, "<clinit>") != 0) {
         add_row(out, "PREJNI_METHOD",
-                pj_member_is_static(member) ? "prejni_static_method" : "prejni_method", slot,
+                pj_is_static_member(member) ? "prejni_static_method" : "prejni_method", slot,
                 member->name, member->descriptor);
     }
     pj_text_free(&identifier);

@@ -1,8 +1,8 @@
 #include "cli/findings.h"
 
 #include "manifest/document.h"
-#include "manifest/names.h"
 #include "members/declared.h"
+#include "support/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -94,7 +94,7 @@ void pj_note_member(pj_findings *findings, const char *source, const char *class
                    is_method ? "method" : "field", wanted);
     if (nearest != NULL) {
         pj_text candidate = {0};
-        pj_text_add(&candidate, pj_member_is_static(nearest) ? "static " : "");
+        pj_text_add(&candidate, pj_is_static_member(nearest) ? "static " : "");
         pj_text_add_declaration(&candidate, nearest->name, nearest->descriptor);
         problem->candidate = pj_string(&candidate);
         pj_text_format(&message, "; it has \"%s\"", problem->candidate);

@@ -3,7 +3,7 @@
 #include "cli/fail.h"
 #include "members/declared.h"
 #include "members/supertypes.h"
-#include "support/spelling.h"
+#include "support/suggest.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -54,7 +54,7 @@ void pj_members_sort(pj_members *members) {
 
 /* System.in, out and err are final, and change all the same. */
 bool pj_member_is_constant(const pj_member *member, const char *class_name) {
-    return pj_member_is_static(member) && (member->modifiers & JVM_ACC_FINAL) != 0 &&
+    return pj_is_static_member(member) && (member->modifiers & JVM_ACC_FINAL) != 0 &&
            strcmp(class_name, "java/lang/System") != 0;
 }
 
@@ -108,7 +108,7 @@ const pj_member *pj_hierarchy_find(const pj_members *hierarchy, const char *name
     }
     for (; low < hierarchy->count && compare_key(&hierarchy->items[low], name, descriptor) == 0;
          low++) {
-        if (pj_member_is_static(&hierarchy->items[low]) == is_static) {
+        if (pj_is_static_member(&hierarchy->items[low]) == is_static) {
             return &hierarchy->items[low];
         }
         /* HotSpot looks past a field of the wrong static-ness, but not past a method. */

@@ -31,7 +31,7 @@ void pj_members_free(pj_members *members);
 /* Sorts by name, then descriptor, then rank. */
 void pj_members_sort(pj_members *members);
 
-static inline bool pj_member_is_static(const pj_member *member) {
+static inline bool pj_is_static_member(const pj_member *member) {
     return (member->modifiers & JVM_ACC_STATIC) != 0;
 }
 

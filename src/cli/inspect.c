@@ -1,16 +1,10 @@
 #include "cli/inspect.h"
 
-#include "manifest/names.h"
 #include "members/resolver.h"
-#include "support/spelling.h"
+#include "support/names.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-size_t pj_parameters_length(const char *descriptor) {
-    const char *last = pj_last_type(descriptor);
-    return last == NULL ? 0 : (size_t)(last - descriptor);
-}
 
 bool pj_are_twins(const pj_member *a, const pj_member *b) {
     size_t length = pj_parameters_length(a->descriptor);
@@ -42,7 +36,7 @@ static bool is_reachable(inspection *at, const pj_member *member) {
         return true;
     }
     const pj_member *reached = pj_hierarchy_find(hierarchy_of(at), member->name, member->descriptor,
-                                                 pj_member_is_static(member));
+                                                 pj_is_static_member(member));
     return reached != NULL && strcmp(reached->holder, member->holder) == 0;
 }
 
@@ -61,10 +55,7 @@ static void on_missing(void *context, const pj_listed *listed, const char *messa
     (void)message;
     inspection *at = context;
     pj_text wanted = {0};
-    pj_text_add_printable(&wanted, listed->name);
-    if (listed->parameters != NULL) {
-        pj_text_add_parameters(&wanted, listed->parameters);
-    }
+    pj_text_add_declaration(&wanted, listed->name, listed->parameters ? listed->parameters : "");
     bool is_method = listed->kind == PJ_LISTED_METHOD;
     pj_note_member(
         at->findings, listed->source->path, at->class_name, is_method, pj_string(&wanted),

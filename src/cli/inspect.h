@@ -21,9 +21,6 @@ typedef struct {
 pj_resolved pj_inspect(const pj_loader *loader, const pj_manifest *manifest, pj_findings *findings);
 void pj_resolved_free(pj_resolved *resolved);
 
-/* The length of a method descriptor's "(...)"; 0 for a field's. */
-size_t pj_parameters_length(const char *descriptor);
-
 /* Whether the two differ at most in their type or return type, as bytecode allows. */
 bool pj_are_twins(const pj_member *a, const pj_member *b);
 

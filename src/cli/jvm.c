@@ -1,7 +1,7 @@
 #include "cli/jvm.h"
 
 #include "cli/fail.h"
-#include "manifest/names.h"
+#include "support/utf8.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "cli/c_names.h"
 #include "cli/formats.h"
-#include "support/spelling.h"
+#include "support/descriptors.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 #include "cli/tables.h"
 
 #include "cli/inspect.h"
-#include "manifest/names.h"
 #include "members/declared.h"
-#include "support/spelling.h"
+#include "support/descriptors.h"
+#include "support/utf8.h"
 
 #include <prejni/check.h>
 

@@ -13,7 +13,7 @@ add_custom_command(OUTPUT ${json_c} DEPENDS ${PREJNI_JSON_C_ARCHIVE} VERBATIM
 
 add_library(prejni_manifest STATIC
             additions.c disk.c document.c entries.c files.c json_memory.c
-            manifest.c names.c source_names.c write.c ${json_c})
+            manifest.c write.c ${json_c})
 target_include_directories(prejni_manifest PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(prejni_manifest SYSTEM PUBLIC ${PREJNI_UTHASH_INCLUDE}
                            PRIVATE ${PREJNI_JSON_C_INCLUDE})

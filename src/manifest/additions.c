@@ -2,9 +2,9 @@
  * Single additions to a manifest. A name that the reader would refuse must never reach a file, or
  * every later merge would fail; so each name is spelled out and read back first.
  */
-#include "manifest/names.h"
-#include "manifest/source_names.h"
 #include "manifest/write.h"
+#include "support/names.h"
+#include "support/utf8.h"
 
 #include <string.h>
 

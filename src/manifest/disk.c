@@ -1,8 +1,8 @@
 #include "manifest/disk.h"
 
 #include "manifest/document.h"
-#include "manifest/names.h"
 #include "manifest/reader.h"
+#include "support/utf8.h"
 
 #include <errno.h>
 #include <fcntl.h>

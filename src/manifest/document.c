@@ -1,8 +1,8 @@
 #include "manifest/document.h"
 
 #include "manifest/json_memory.h"
-#include "manifest/names.h"
 #include "manifest/reader.h"
+#include "support/utf8.h"
 
 #include <locale.h>
 #include <string.h>

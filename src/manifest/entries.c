@@ -1,7 +1,8 @@
 /* GraalVM's two schemas. Keys that don't concern JNI are passed over. */
 #include "manifest/document.h"
-#include "manifest/names.h"
 #include "manifest/reader.h"
+#include "support/names.h"
+#include "support/utf8.h"
 
 enum {
     /* Of a bad name, a message shows no more than this. */

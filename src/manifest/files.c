@@ -1,7 +1,7 @@
 /* Manifests in files and folders. */
 #include "manifest/disk.h"
-#include "manifest/names.h"
 #include "manifest/reader.h"
+#include "support/utf8.h"
 
 #include <errno.h>
 #include <fts.h>

@@ -6,9 +6,9 @@
 
 #include "manifest/disk.h"
 #include "manifest/document.h"
-#include "manifest/names.h"
 #include "manifest/reader.h"
-#include "manifest/source_names.h"
+#include "support/names.h"
+#include "support/utf8.h"
 
 #include <errno.h>
 #include <string.h>

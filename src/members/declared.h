@@ -2,7 +2,7 @@
 #ifndef PJ_AGENT_DECLARED_H
 #define PJ_AGENT_DECLARED_H
 
-#include "support/text.h"
+#include "support/descriptors.h"
 
 #include <classfile_constants.h>
 #include <jvmti.h>
@@ -20,10 +20,6 @@ typedef struct {
 
 typedef void pj_declared_visitor(void *context, const pj_declared *member);
 
-static inline bool pj_is_method(const char *descriptor) {
-    return descriptor[0] == '(';
-}
-
 /*
  * Where default methods conflict, HotSpot adds a method that throws. It can share its name and
  * descriptor with a static or private one, and then only the VM knows which a look-up finds.
@@ -37,14 +33,5 @@ bool pj_each_declared_field(jvmtiEnv *jvmti, jclass holder, pj_declared_visitor 
                             void *context);
 bool pj_each_declared_method(jvmtiEnv *jvmti, jclass holder, pj_declared_visitor *visit,
                              void *context);
-
-/* Appends a member as Java declares it, in UTF-8: "long address", "void onDone(int)". */
-void pj_text_add_declaration(pj_text *text, const char *name, const char *descriptor);
-
-/* Appends the "(int, a.B)" of a descriptor that may end after its ")". */
-void pj_text_add_parameters(pj_text *text, const char *descriptor);
-
-/* Appends "a/b/C" as "a.b.C", in UTF-8. */
-void pj_text_add_dotted(pj_text *text, const char *class_name);
 
 #endif

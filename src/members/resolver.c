@@ -1,8 +1,7 @@
 #include "members/resolver.h"
 
-#include "manifest/names.h"
 #include "members/supertypes.h"
-#include "support/spelling.h"
+#include "support/suggest.h"
 
 #include <classfile_constants.h>
 #include <stdint.h>
@@ -191,10 +190,8 @@ static void tell_missing(const walk *at, jclass klass) {
         pj_text_add_dotted(&message, at->entry->name);
         pj_text_format(&message, " has no %s \"",
                        listed->kind == PJ_LISTED_FIELD ? "field" : "method");
-        pj_text_add_printable(&message, listed->name);
-        if (listed->parameters != NULL) {
-            pj_text_add_parameters(&message, listed->parameters);
-        }
+        pj_text_add_declaration(&message, listed->name,
+                                listed->parameters ? listed->parameters : "");
         pj_text_add(&message, "\"");
         if (told++ < MOST_SUGGESTIONS) {
             add_suggestion(&message, at->jvmti, klass, listed);

@@ -1,10 +1,11 @@
 /* Type names and descriptors. The input is three lines: a class, a member and a descriptor. */
-#include "manifest/names.h"
+#include "support/names.h"
 #include "core/bind/shading.h"
 #include "fuzz.h"
-#include "manifest/source_names.h"
 #include "manifest/write.h"
-#include "support/spelling.h"
+#include "support/descriptors.h"
+#include "support/suggest.h"
+#include "support/utf8.h"
 
 #include <stdlib.h>
 
@@ -32,8 +33,8 @@ static void check_printing(const char *string) {
     pj_text_add_printable(&text, string);
     REQUIRE(*string == '\0' || is_one_line(&text));
     pj_text_clear(&text);
-    pj_text_add_descriptor(&text, string);
-    REQUIRE((text.length == 0) == (*string == '\0'));
+    pj_text_add_declaration(&text, "name", string);
+    REQUIRE(is_one_line(&text));
     const char *end = pj_skip_type(string);
     REQUIRE(end == NULL || (end > string && end <= string + strlen(string)));
     pj_text_free(&text);

@@ -1,7 +1,7 @@
 #include "listing.h"
-#include "manifest/names.h"
 #include "manifest/reader.h"
 #include "manifest/write.h"
+#include "support/utf8.h"
 #include "unit.h"
 
 #include <glob.h>

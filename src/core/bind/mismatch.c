@@ -1,7 +1,8 @@
 #include "core/bind/mismatch.h"
 
 #include "core/access/java.h"
-#include "support/spelling.h"
+#include "support/descriptors.h"
+#include "support/suggest.h"
 
 #include <prejni/encoding.h>
 

@@ -7,7 +7,7 @@
 #include "core/access/unsafe.h"
 #include "core/bind/mismatch.h"
 #include "interface/ask_jni.h"
-#include "support/spelling.h"
+#include "support/descriptors.h"
 
 #include <stdlib.h>
 #include <string.h>

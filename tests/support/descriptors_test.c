@@ -1,4 +1,5 @@
-#include "support/spelling.h"
+#include "support/descriptors.h"
+#include "support/suggest.h"
 #include "unit.h"
 
 #include <prejni/encoding.h>
@@ -18,11 +19,11 @@ static void descriptors_read_as_java(void **state) {
     assert_spelled("(I[La/B;Z)La/C;", "a.C (int, a.B[], boolean)");
 }
 
-static void malformed_descriptors_stay_as_written(void **state) {
+static void malformed_descriptors_have_no_type(void **state) {
     (void)state;
     const char *const malformed[] = {"", "[", "L;", "La/B", "(", "(I", "(I)", "()VV", "Q", "II"};
     for (size_t i = 0; i < sizeof malformed / sizeof *malformed; i++) {
-        assert_spelled(malformed[i], malformed[i]);
+        assert_null(pj_last_type(malformed[i]));
     }
 }
 
@@ -51,7 +52,7 @@ static void distance_counts_edits(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(descriptors_read_as_java),
-        cmocka_unit_test(malformed_descriptors_stay_as_written),
+        cmocka_unit_test(malformed_descriptors_have_no_type),
         cmocka_unit_test(types_are_numbered_as_in_handles),
         cmocka_unit_test(distance_counts_edits),
     };
