@@ -4,13 +4,16 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.prejni.opencl.CommandQueue;
 import org.prejni.opencl.DeviceBuffer;
 import org.prejni.opencl.Event;
+import org.prejni.opencl.Kernel;
 import org.prejni.opencl.OpenClException;
 import org.prejni.opencl.QueueOption;
 import org.prejni.opencl.UserEvent;
@@ -20,6 +23,27 @@ final class OrderScenarios extends Scenarios {
   private static void awaitEnd(Event event) throws InterruptedException {
     eventually(event.future()::isDone);
     assertEquals(Event.Status.COMPLETE, event.status());
+  }
+
+  /** {@code -Dprejni.programs=N} runs more, and {@code -Dprejni.seed=N} starts elsewhere. */
+  public void randomProgramsMatchASequentialModel() throws Exception {
+    Kernel mixIn = context.build(RandomProgram.SOURCE).kernel("mix_in");
+    int programs = Integer.getInteger("prejni.programs", 200);
+    int first = Integer.getInteger("prejni.seed", 0);
+    List<Integer> wrong = new ArrayList<>();
+    for (int seed = first; seed < first + programs; seed++) {
+      // Large copies take other paths, and take long enough to be caught midway.
+      int cellInts = isOclgrind || seed % 2 == 0 ? 4 : seed % 50 == 1 ? 1 << 16 : 1 << 11;
+      try {
+        new RandomProgram(context, mixIn, seed, cellInts).run();
+      } catch (AssertionError e) {
+        if (wrong.isEmpty()) {
+          handled.add(e);
+        }
+        wrong.add(seed);
+      }
+    }
+    assertEquals(0, wrong.size(), "wrong programs of " + programs + ", with the seeds " + wrong);
   }
 
   /** To a driver, an empty wait list means every earlier command. */
