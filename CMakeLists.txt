@@ -4,9 +4,9 @@ project(prejni VERSION ${prejni_revision} LANGUAGES C
         DESCRIPTION "JNI field and method IDs, resolved ahead of time into handle tables")
 
 string(TOLOWER ${CMAKE_SYSTEM_NAME} PREJNI_SYSTEM)
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/core/os/system_${PREJNI_SYSTEM}.c)
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/core/os/${PREJNI_SYSTEM}.c)
   message(FATAL_ERROR "prejni has no port to ${CMAKE_SYSTEM_NAME}. To add one, write "
-                      "src/core/os/system_${PREJNI_SYSTEM}.c after src/core/os/system.h.")
+                      "src/core/os/${PREJNI_SYSTEM}.c after src/core/os/os.h.")
 endif()
 
 # Embedded in another project, or on Windows, only the library is built.

@@ -6,7 +6,7 @@ foreach(linkage SHARED STATIC)
               access/handles.c access/java.c access/loaders.c access/peers.c access/rows.c
               access/status.c access/unsafe.c
               bind/mismatch.c bind/resolve.c bind/shading.c bind/table.c
-              os/system_${PREJNI_SYSTEM}.c
+              os/${PREJNI_SYSTEM}.c
               $<TARGET_OBJECTS:prejni_support>)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME prejni)
   target_compile_definitions(${library} PRIVATE PREJNI_BUILDING_${linkage})

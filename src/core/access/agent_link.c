@@ -1,6 +1,6 @@
 #include "core/access/agent_link.h"
 
-#include "core/os/system.h"
+#include "core/os/os.h"
 
 #include <prejni/gate.h>
 

@@ -4,7 +4,7 @@
 #include "core/access/loaders.h"
 #include "core/callback/ring.h"
 #include "core/callback/threads.h"
-#include "core/os/system.h"
+#include "core/os/os.h"
 
 #include <pthread.h>
 #include <semaphore.h>

@@ -2,7 +2,7 @@
 
 #include "core/access/agent_link.h"
 #include "core/access/java.h"
-#include "core/os/system.h"
+#include "core/os/os.h"
 
 #include <string.h>
 

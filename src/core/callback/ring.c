@@ -1,6 +1,6 @@
 #include "core/callback/ring.h"
 
-#include "core/os/system.h"
+#include "core/os/os.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -1,6 +1,6 @@
 #include "core/callback/threads.h"
 
-#include "core/os/system.h"
+#include "core/os/os.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "core/os/system.h"
+#include "core/os/os.h"
 
 #include "support/segments.h"
 

@@ -1,5 +1,5 @@
 /* For MinGW-w64, whose winpthreads gives the rest of the core its threads, locks and semaphores. */
-#include "core/os/system.h"
+#include "core/os/os.h"
 
 #include <malloc.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* What the core needs of the system beyond C11 and POSIX threads. One file a system has it. */
-#ifndef PJ_CORE_SYSTEM_H
-#define PJ_CORE_SYSTEM_H
+#ifndef PJ_CORE_OS_OS_H
+#define PJ_CORE_OS_OS_H
 
 #include <stdbool.h>
 #include <stddef.h>
