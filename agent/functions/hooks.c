@@ -2,6 +2,7 @@
 
 #include "cache/cache.h"
 #include "interface/ask_jni.h"
+#include "jni_table.h"
 #include "report/census.h"
 
 #include <pthread.h>
@@ -151,35 +152,17 @@ static jint JNICALL throw_new(JNIEnv *env, jclass klass, const char *message) {
     return status;
 }
 
-/* The VM allocates both copies, because its table may be longer than the one in our headers. */
-static void install(jvmtiEnv *jvmti) {
-    jniNativeInterface *before;
-    jniNativeInterface *after;
-    if (jni != NULL || (*jvmti)->GetJNIFunctionTable(jvmti, &before) != JVMTI_ERROR_NONE) {
-        return;
-    }
-    jni = before;
-    bool is_installed = false;
-    if ((*jvmti)->GetJNIFunctionTable(jvmti, &after) == JVMTI_ERROR_NONE) {
-        after->GetFieldID = get_field;
-        after->GetStaticFieldID = get_static_field;
-        after->GetMethodID = get_method;
-        after->GetStaticMethodID = get_static_method;
-        after->FindClass = find_class;
-        after->ThrowNew = throw_new;
-        is_installed = (*jvmti)->SetJNIFunctionTable(jvmti, after) == JVMTI_ERROR_NONE;
-        (*jvmti)->Deallocate(jvmti, (unsigned char *)after);
-    }
-    if (!is_installed) {
-        jni = NULL;
-        (*jvmti)->Deallocate(jvmti, (unsigned char *)before);
-    }
+static void patch(jniNativeInterface *table) {
+    table->GetFieldID = get_field;
+    table->GetStaticFieldID = get_static_field;
+    table->GetMethodID = get_method;
+    table->GetStaticMethodID = get_static_method;
+    table->FindClass = find_class;
+    table->ThrowNew = throw_new;
 }
 
 void pj_hooks_install(jvmtiEnv *jvmti) {
-    pthread_mutex_lock(&starting);
-    install(jvmti);
-    pthread_mutex_unlock(&starting);
+    pj_jni_replace(jvmti, patch, &jni);
 }
 
 void pj_hooks_start(jvmtiEnv *jvmti, JNIEnv *env, bool serve, bool observe) {
@@ -188,7 +171,7 @@ void pj_hooks_start(jvmtiEnv *jvmti, JNIEnv *env, bool serve, bool observe) {
         refusal = "the agent has the option cache=off";
     }
     if (refusal == NULL || observe) {
-        install(jvmti);
+        pj_hooks_install(jvmti);
     }
     if (jni != NULL && !has_examined) {
         has_examined = true;
