@@ -2,8 +2,8 @@ add_subdirectory(hotspot)
 
 add_library(prejni_agent SHARED agent.c loads.c options.c
             cache/cache.c cache/classes.c cache/handles.c cache/records.c cache/registry.c
-            cache/table.c functions/hooks.c functions/jni_table.c
-            preload/ahead.c preload/search.c)
+            cache/map.c functions/lookups.c functions/jni_table.c
+            preload/preload.c preload/search.c)
 add_subdirectory(report)
 set_target_properties(prejni_agent PROPERTIES OUTPUT_NAME prejni-agent)
 prejni_limit_exports(prejni_agent)

@@ -1,10 +1,10 @@
 /* The agent's entry points and its life in the VM. */
 #include "cache/handles.h"
-#include "functions/hooks.h"
+#include "functions/lookups.h"
 #include "hotspot/definer.h"
 #include "hotspot/hotspot.h"
 #include "loads.h"
-#include "preload/ahead.h"
+#include "preload/preload.h"
 #include "preload/search.h"
 #include "report/recording.h"
 #include "report/report.h"
@@ -69,7 +69,7 @@ static void run_at_death(JNIEnv *env, jobject runnable) {
 }
 
 static bool find_class(JNIEnv *env, const char *name, jclass *klass, jobject *loader) {
-    if (!pj_hooks_find_once(env, name, klass)) {
+    if (!pj_lookups_find_once(env, name, klass)) {
         return false;
     }
     if (*klass != NULL && !pj_custom_definer(jvmti, env, *klass, loader)) {
@@ -101,7 +101,7 @@ static bool enable(jvmtiEvent event) {
 static void JNICALL on_start(jvmtiEnv *environment, JNIEnv *env) {
     (void)env;
     if (!at_launch.options.cache_off || pj_options_observe(&at_launch.options)) {
-        pj_hooks_install(environment);
+        pj_lookups_install(environment);
     }
 }
 
@@ -172,7 +172,7 @@ static bool join_vm(JavaVM *java_vm) {
         .VMStart = on_start,
         .VMInit = on_init,
         .VMDeath = on_death,
-        .ClassPrepare = pj_ahead_on_prepare,
+        .ClassPrepare = pj_preload_on_prepare,
         .DataDumpRequest = on_dump,
     };
     pj_registry_start(jvmti);

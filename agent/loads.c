@@ -1,8 +1,8 @@
 #include "loads.h"
 
-#include "functions/hooks.h"
+#include "functions/lookups.h"
 #include "hotspot/hotspot.h"
-#include "preload/ahead.h"
+#include "preload/preload.h"
 #include "preload/search.h"
 
 #include <pthread.h>
@@ -24,14 +24,14 @@ void pj_load_apply(jvmtiEnv *jvmti, JNIEnv *env, pj_load *load) {
     }
     latest = load;
     /* The cache comes first, since the manifests fill it. */
-    pj_hooks_start(jvmti, env, !options->cache_off, pj_options_observe(options));
-    pj_ahead_add(&options->manifest, options->strict);
-    pj_ahead_add(&load->found, false);
+    pj_lookups_start(jvmti, env, !options->cache_off, pj_options_observe(options));
+    pj_preload_add(&options->manifest, options->strict);
+    pj_preload_add(&load->found, false);
     if (options->manifest.entries != NULL || load->found.entries != NULL) {
         if (!options->direct_off) {
             pj_hotspot_examine(env);
         }
-        pj_ahead_catch_up(jvmti, env);
+        pj_preload_catch_up(jvmti, env);
     }
     if (pj_options_observe(options)) {
         (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_DATA_DUMP_REQUEST,

@@ -15,8 +15,8 @@
 
 #include "hotspot/caller.h"
 #include "lookup.h"
+#include "map.h"
 #include "members/declared.h"
-#include "table.h"
 
 /* The kinds of key in the table, beyond pj_lookup_function. */
 enum {
@@ -24,7 +24,7 @@ enum {
     PJ_KEY_CLASS = PJ_LOOKUP_FUNCTIONS,
     /* Whether JVMTI shows all of a class's methods. */
     PJ_KEY_METHODS_SHOWN,
-    /* Where a look-up is made from; see census.h. */
+    /* Where a look-up is made from; see lookup_stats.h. */
     PJ_KEY_SITE
 };
 

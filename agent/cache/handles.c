@@ -1,6 +1,6 @@
 #include "handles.h"
 
-#include "functions/hooks.h"
+#include "functions/lookups.h"
 #include "hotspot/hotspot.h"
 #include "hotspot/klass.h"
 #include "support/descriptors.h"
@@ -121,7 +121,7 @@ bool pj_resolve_request(jvmtiEnv *jvmti, JNIEnv *env, pj_request *request, bool 
     pj_member *own =
         live ? pj_registry_get(env, request->klass, request->name, request->descriptor) : NULL;
     request->holder = NULL;
-    request->id = is_jnis_answer(own, request) ? own->id : pj_hooks_ask_once(env, request);
+    request->id = is_jnis_answer(own, request) ? own->id : pj_lookups_ask_once(env, request);
     if (request->id == NULL) {
         return false;
     }

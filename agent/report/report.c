@@ -1,10 +1,10 @@
 #include "report.h"
 
 #include "cache/handles.h"
-#include "cache/table.h"
-#include "functions/hooks.h"
+#include "cache/map.h"
+#include "functions/lookups.h"
 #include "loads.h"
-#include "report/census.h"
+#include "report/lookup_stats.h"
 #include "support/utf8.h"
 
 #include <classfile_constants.h>
@@ -66,7 +66,7 @@ static void add_sources(pj_text *report, const char *label, const pj_manifest *m
 }
 
 static void add_cache(pj_text *report) {
-    const char *refusal = pj_hooks_refusal();
+    const char *refusal = pj_lookups_refusal();
     if (refusal == NULL) {
         pj_text_format(report, "cache:        %zu of %d entries\n", pj_table_count(),
                        PJ_TABLE_MOST_ENTRIES);

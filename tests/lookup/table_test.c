@@ -1,5 +1,5 @@
 /* Readers race with a writer that uses entries again. No JVM: a guard is a word of our own. */
-#include "cache/table.h"
+#include "cache/map.h"
 #include "unit.h"
 
 #include <pthread.h>

@@ -2,7 +2,7 @@
  * Threads read the look-up table while others change it. The argument picks the test: they share
  * one table, and only where entries are used again does ThreadSanitizer need a suppression.
  */
-#include "cache/table.h"
+#include "cache/map.h"
 #include "unit.h"
 
 #include <pthread.h>

@@ -7,12 +7,12 @@
 #include <jvmti.h>
 
 /* The manifest is settled, and must never change again. One thread at a time. */
-void pj_ahead_add(const pj_manifest *manifest, bool strict);
+void pj_preload_add(const pj_manifest *manifest, bool strict);
 
 /* Resolves the classes that are prepared already, and turns on the event for the rest. */
-void pj_ahead_catch_up(jvmtiEnv *jvmti, JNIEnv *env);
+void pj_preload_catch_up(jvmtiEnv *jvmti, JNIEnv *env);
 
 /* The ClassPrepare callback. */
-void JNICALL pj_ahead_on_prepare(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jclass klass);
+void JNICALL pj_preload_on_prepare(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jclass klass);
 
 #endif

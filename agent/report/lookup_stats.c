@@ -1,4 +1,4 @@
-#include "census.h"
+#include "lookup_stats.h"
 
 #include "cache/cache.h"
 #include "origin.h"

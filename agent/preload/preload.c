@@ -1,7 +1,7 @@
-#include "ahead.h"
+#include "preload.h"
 
 #include "cache/handles.h"
-#include "functions/hooks.h"
+#include "functions/lookups.h"
 #include "hotspot/hotspot.h"
 #include "hotspot/klass.h"
 #include "members/resolver.h"
@@ -99,7 +99,7 @@ static void on_found(void *context, const pj_declared *declared) {
     const outcome *result = context;
     pj_member member = pj_member_of(declared, true);
     pj_registry_put(result->env, declared->holder, declared->name, declared->descriptor, &member);
-    pj_hooks_prepare(result->env, declared);
+    pj_lookups_prepare(result->env, declared);
     /* The gate opens while the class loads its library. The JDK's own classes foretell nothing. */
     if (pj_member_obstacle(&member, declared->descriptor) == NULL && pj_klass_is_readable() &&
         !pj_klass_is_boot(pj_klass_of(result->env, declared->holder))) {
@@ -131,7 +131,7 @@ static void resolve(jvmtiEnv *jvmti, jclass klass, const char *name, size_t leng
     }
 }
 
-void JNICALL pj_ahead_on_prepare(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jclass klass) {
+void JNICALL pj_preload_on_prepare(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jclass klass) {
     (void)thread;
     char *signature;
     if ((*jvmti)->GetClassSignature(jvmti, klass, &signature, NULL) != JVMTI_ERROR_NONE) {
@@ -175,14 +175,14 @@ static void resolve_loaded(jvmtiEnv *jvmti, JNIEnv *env) {
         if ((*jvmti)->GetClassStatus(jvmti, loaded[i], &status) != JVMTI_ERROR_NONE) {
             note_failure(jvmti);
         } else if ((status & JVMTI_CLASS_STATUS_PREPARED) != 0) {
-            pj_ahead_on_prepare(jvmti, env, NULL, loaded[i]);
+            pj_preload_on_prepare(jvmti, env, NULL, loaded[i]);
         }
     }
     (*jvmti)->Deallocate(jvmti, (unsigned char *)loaded);
     (*env)->PopLocalFrame(env, NULL);
 }
 
-void pj_ahead_add(const pj_manifest *manifest, bool strict) {
+void pj_preload_add(const pj_manifest *manifest, bool strict) {
     if (manifest->entries == NULL) {
         return;
     }
@@ -196,7 +196,7 @@ void pj_ahead_add(const pj_manifest *manifest, bool strict) {
     }
 }
 
-void pj_ahead_catch_up(jvmtiEnv *jvmti, JNIEnv *env) {
+void pj_preload_catch_up(jvmtiEnv *jvmti, JNIEnv *env) {
     /* In this order no class is missed. One that comes twice is stored once. */
     if ((*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_CLASS_PREPARE, NULL) !=
         JVMTI_ERROR_NONE) {

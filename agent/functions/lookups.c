@@ -1,9 +1,9 @@
-#include "hooks.h"
+#include "lookups.h"
 
 #include "cache/cache.h"
 #include "interface/ask_jni.h"
 #include "jni_table.h"
-#include "report/census.h"
+#include "report/lookup_stats.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -161,17 +161,17 @@ static void patch(jniNativeInterface *table) {
     table->ThrowNew = throw_new;
 }
 
-void pj_hooks_install(jvmtiEnv *jvmti) {
+void pj_lookups_install(jvmtiEnv *jvmti) {
     pj_jni_replace(jvmti, patch, &jni);
 }
 
-void pj_hooks_start(jvmtiEnv *jvmti, JNIEnv *env, bool serve, bool observe) {
+void pj_lookups_start(jvmtiEnv *jvmti, JNIEnv *env, bool serve, bool observe) {
     pthread_mutex_lock(&starting);
     if (!serve) {
         refusal = "the agent has the option cache=off";
     }
     if (refusal == NULL || observe) {
-        pj_hooks_install(jvmti);
+        pj_lookups_install(jvmti);
     }
     if (jni != NULL && !has_examined) {
         has_examined = true;
@@ -193,11 +193,11 @@ void pj_hooks_start(jvmtiEnv *jvmti, JNIEnv *env, bool serve, bool observe) {
     pthread_mutex_unlock(&starting);
 }
 
-const char *pj_hooks_refusal(void) {
+const char *pj_lookups_refusal(void) {
     return refusal;
 }
 
-void *pj_hooks_ask_once(JNIEnv *env, const pj_request *request) {
+void *pj_lookups_ask_once(JNIEnv *env, const pj_request *request) {
     /* Another agent that has put its functions above these must see the call. */
     if (atomic_load(&mode) == 0 || (*env)->GetFieldID != get_field ||
         (*env)->GetStaticFieldID != get_static_field || (*env)->GetMethodID != get_method ||
@@ -209,7 +209,7 @@ void *pj_hooks_ask_once(JNIEnv *env, const pj_request *request) {
     return ask_vm(env, &(pj_lookup){function, request->klass, request->name, request->descriptor});
 }
 
-bool pj_hooks_find_once(JNIEnv *env, const char *name, jclass *klass) {
+bool pj_lookups_find_once(JNIEnv *env, const char *name, jclass *klass) {
     if (atomic_load(&mode) != SERVES || (*env)->FindClass != find_class) {
         return false;
     }
@@ -217,7 +217,7 @@ bool pj_hooks_find_once(JNIEnv *env, const char *name, jclass *klass) {
     return true;
 }
 
-void pj_hooks_prepare(JNIEnv *env, const pj_declared *member) {
+void pj_lookups_prepare(JNIEnv *env, const pj_declared *member) {
     if ((atomic_load(&mode) & SERVES) != 0) {
         pj_cache_prepare(env, member);
     }
