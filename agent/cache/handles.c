@@ -6,7 +6,7 @@
 #include "support/descriptors.h"
 
 #include <classfile_constants.h>
-#include <prejni/encoding.h>
+#include <prejni/internal/encoding.h>
 #include <stdatomic.h>
 #include <string.h>
 

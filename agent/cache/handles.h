@@ -2,9 +2,9 @@
 #ifndef PJ_AGENT_HANDLES_H
 #define PJ_AGENT_HANDLES_H
 
-#include "interface/agent_interface.h"
 #include "members/declared.h"
 #include "registry.h"
+#include "support/agent_interface.h"
 
 /* Works out a member's offset, if it can have one. */
 pj_member pj_member_of(const pj_declared *declared, bool ahead);

@@ -1,9 +1,9 @@
 #include "lookups.h"
 
 #include "cache/cache.h"
-#include "interface/ask_jni.h"
 #include "jni_table.h"
 #include "report/lookup_stats.h"
+#include "support/ask_jni.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef PJ_LOOKUP_HOOKS_H
 #define PJ_LOOKUP_HOOKS_H
 
-#include "interface/agent_interface.h"
 #include "members/declared.h"
+#include "support/agent_interface.h"
 
 /*
  * Puts them in the VM's function table, where they only pass calls on. Done in VMStart, this comes

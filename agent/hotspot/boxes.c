@@ -4,7 +4,7 @@
 #include "hotspot.h"
 #include "vm.h"
 
-#include <prejni/gate.h>
+#include <prejni/internal/gate.h>
 
 #include <stdatomic.h>
 #include <string.h>

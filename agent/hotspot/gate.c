@@ -2,7 +2,7 @@
 
 #include "hotspot.h"
 
-#include <prejni/encoding.h>
+#include <prejni/internal/encoding.h>
 
 #include <errno.h>
 #include <linux/membarrier.h>

@@ -1,4 +1,5 @@
-/* The collector's side of the gate. <prejni/gate.h> has the accessors' side, and the proof. */
+/* The collector's side of the gate. <prejni/internal/gate.h> has the accessors' side, and the
+ * proof. */
 #ifndef PJ_HOTSPOT_GATE_H
 #define PJ_HOTSPOT_GATE_H
 

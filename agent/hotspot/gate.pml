@@ -1,5 +1,5 @@
 /*
- * A model of gate.c and <prejni/gate.h> for spin; scripts/check/models runs it.
+ * A model of gate.c and <prejni/internal/gate.h> for spin; scripts/check/models runs it.
  *
  * Claim: no access, and no store on its way to memory, meets an object that is moving or has moved;
  * the collector touches no thread that has ended; nobody waits for good; the gate opens again.

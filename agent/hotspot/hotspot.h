@@ -2,7 +2,7 @@
 #ifndef PJ_AGENT_HOTSPOT_H
 #define PJ_AGENT_HOTSPOT_H
 
-#include "interface/agent_interface.h"
+#include "support/agent_interface.h"
 
 #include <jvmti.h>
 

@@ -10,7 +10,7 @@
 #include <classfile_constants.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <prejni/encoding.h>
+#include <prejni/internal/encoding.h>
 #include <pthread.h>
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define PREJNI_ARGUMENTS_H
 
 #include <prejni/base.h>
-#include <prejni/encoding.h>
+#include <prejni/types.h>
 
 PREJNI_BEGIN_
 

@@ -3,9 +3,9 @@ foreach(linkage SHARED STATIC)
   string(TOLOWER prejni_${linkage} library)
   add_library(${library} ${linkage}
               access/agent_link.c access/arguments.c access/classes.c access/constants.c
-              access/handles.c access/java.c access/loaders.c access/peers.c access/rows.c
+              access/handles.c access/java.c access/peers.c access/rows.c
               access/status.c access/unsafe.c
-              bind/mismatch.c bind/resolve.c bind/shading.c bind/table.c
+              bind/loaders.c bind/mismatch.c bind/resolve.c bind/shading.c bind/table.c
               os/${PREJNI_SYSTEM}.c
               $<TARGET_OBJECTS:prejni_support>)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME prejni)

@@ -1,8 +1,8 @@
 /* Lets Java call the agent's interface as the library does, and JNI's own look-ups beside it. */
-#include "interface/agent_interface.h"
+#include "support/agent_interface.h"
 
 #include <dlfcn.h>
-#include <prejni/encoding.h>
+#include <prejni/internal/encoding.h>
 
 #define PROBE(type, name) JNIEXPORT type JNICALL Java_org_prejni_tests_agent_Probe_##name
 

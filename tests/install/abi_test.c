@@ -3,7 +3,7 @@
  * so that a change to a header fails here. Add to them; never change one.
  */
 #include "core/callback/exit_guard.h"
-#include "interface/agent_interface.h"
+#include "support/agent_interface.h"
 #include "unit.h"
 
 #include <prejni/prejni.h>

@@ -10,7 +10,7 @@
 #include "hotspot/hotspot.h"
 #include "unit.h"
 
-#include <prejni/gate.h>
+#include <prejni/internal/gate.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>

@@ -2,7 +2,7 @@
 #include "support/suggest.h"
 #include "unit.h"
 
-#include <prejni/encoding.h>
+#include <prejni/types.h>
 
 static void assert_spelled(const char *descriptor, const char *expected) {
     pj_text text = {0};

@@ -2,7 +2,7 @@
 
 #include "core/os/os.h"
 
-#include <prejni/gate.h>
+#include <prejni/fields.h>
 
 #include <pthread.h>
 #include <stdatomic.h>

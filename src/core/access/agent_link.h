@@ -1,8 +1,8 @@
 /* Finding the agent. It may arrive at any time, and never leaves. */
-#ifndef PJ_CORE_AGENT_LINK_H
-#define PJ_CORE_AGENT_LINK_H
+#ifndef PJ_CORE_ACCESS_AGENT_LINK_H
+#define PJ_CORE_ACCESS_AGENT_LINK_H
 
-#include "interface/agent_interface.h"
+#include "support/agent_interface.h"
 
 /* Asks the dynamic linker if need be. NULL without an agent, or with one too old. */
 const pj_agent *pj_find_agent(void);

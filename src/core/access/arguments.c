@@ -2,7 +2,6 @@
 
 #include "core/access/agent_link.h"
 #include "core/access/java.h"
-#include "core/access/loaders.h"
 
 #include <stdatomic.h>
 
@@ -45,10 +44,10 @@ static _Atomic(jclass) object_array;
 
 static bool hold_class(JNIEnv *env, _Atomic(jclass) *place, const char *name) {
     jclass local = (*env)->FindClass(env, name);
-    jclass held = local == NULL ? NULL : pj_hold(env, local, false);
+    jclass held = local == NULL ? NULL : pj_new_global(env, local, false);
     jclass unset = NULL;
     if (held != NULL && !atomic_compare_exchange_strong(place, &unset, held)) {
-        pj_let_go(env, held, false);
+        pj_delete_global(env, held, false);
     }
     (*env)->DeleteLocalRef(env, local);
     return held != NULL;

@@ -1,5 +1,5 @@
-#ifndef PJ_CORE_CLASSES_H
-#define PJ_CORE_CLASSES_H
+#ifndef PJ_CORE_ACCESS_CLASSES_H
+#define PJ_CORE_ACCESS_CLASSES_H
 
 #include <prejni/handles.h>
 

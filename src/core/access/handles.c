@@ -2,10 +2,9 @@
 #include <prejni/handles.h>
 
 #include "core/access/java.h"
-#include "core/access/loaders.h"
 
 jclass prejni_class_of_(JNIEnv *env, uint64_t bits) {
-    return bits == 0 ? NULL : pj_pin(env, prejni_row_of_(bits)->klass);
+    return bits == 0 ? NULL : pj_new_local(env, prejni_row_of_(bits)->klass);
 }
 
 void prejni_refuse_(JNIEnv *env, uint64_t bits, prejni_type type) {

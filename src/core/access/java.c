@@ -129,7 +129,7 @@ jthrowable pj_catch(JNIEnv *env, const char *class_name, const char *other_name)
     return NULL;
 }
 
-bool pj_forgive(JNIEnv *env, const char *class_name, const char *other_name) {
+bool pj_clear_exception_if(JNIEnv *env, const char *class_name, const char *other_name) {
     (*env)->DeleteLocalRef(env, pj_catch(env, class_name, other_name));
     return !(*env)->ExceptionCheck(env);
 }
@@ -163,5 +163,28 @@ void pj_throw_no_memory(JNIEnv *env) {
     if (klass != NULL) {
         (*env)->ThrowNew(env, klass, "prejni: out of native memory");
         (*env)->DeleteLocalRef(env, klass);
+    }
+}
+
+jobject pj_new_global(JNIEnv *env, jobject object, bool weakly) {
+    jobject held =
+        weakly ? (*env)->NewWeakGlobalRef(env, object) : (*env)->NewGlobalRef(env, object);
+    if (held == NULL) {
+        pj_throw_no_memory(env);
+    }
+    return held;
+}
+
+jobject pj_new_local(JNIEnv *env, jobject held) {
+    jobject local = (*env)->NewLocalRef(env, held);
+    if (local == NULL && !(*env)->IsSameObject(env, held, NULL)) {
+        pj_throw_no_memory(env);
+    }
+    return local;
+}
+
+void pj_delete_global(JNIEnv *env, jobject held, bool weakly) {
+    if (held != NULL) {
+        (weakly ? (*env)->DeleteWeakGlobalRef : (*env)->DeleteGlobalRef)(env, held);
     }
 }

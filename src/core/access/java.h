@@ -2,8 +2,8 @@
  * Calls into the JDK for paths that are not hot, looked up on each call. Each does nothing and
  * gives 0 if an exception is pending or its receiver is NULL, so a chain needs one check.
  */
-#ifndef PJ_CORE_JAVA_H
-#define PJ_CORE_JAVA_H
+#ifndef PJ_CORE_ACCESS_JAVA_H
+#define PJ_CORE_ACCESS_JAVA_H
 
 #include "support/text.h"
 
@@ -45,7 +45,7 @@ void pj_restore_exception(JNIEnv *env, jthrowable taken);
 jthrowable pj_catch(JNIEnv *env, const char *class_name, const char *other_name);
 
 /* Drops what pj_catch would take, and returns whether nothing is pending now. */
-bool pj_forgive(JNIEnv *env, const char *class_name, const char *other_name);
+bool pj_clear_exception_if(JNIEnv *env, const char *class_name, const char *other_name);
 
 /* Throws, unless an exception is pending. */
 void pj_throw(JNIEnv *env, const char *class_name, const char *format, ...)
@@ -53,5 +53,14 @@ void pj_throw(JNIEnv *env, const char *class_name, const char *format, ...)
 void pj_throw_class(JNIEnv *env, jclass klass, const char *format, va_list arguments)
     __attribute__((format(PJ_PRINTF, 3, 0)));
 void pj_throw_no_memory(JNIEnv *env);
+
+/* A global reference, weak or strong; NULL with an exception pending. */
+jobject pj_new_global(JNIEnv *env, jobject object, bool weakly);
+
+/* A local reference. NULL if the object has been collected, or with an exception pending. */
+jobject pj_new_local(JNIEnv *env, jobject held);
+
+/* Deletes what pj_new_global gave, if it is not NULL. */
+void pj_delete_global(JNIEnv *env, jobject held, bool weakly);
 
 #endif

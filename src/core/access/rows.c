@@ -1,6 +1,6 @@
 #include "core/access/rows.h"
 
-#include <prejni/gate.h>
+#include <prejni/internal/gate.h>
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The rows that handles index, shared by all the tables of this copy of the library. */
-#ifndef PJ_CORE_ROWS_H
-#define PJ_CORE_ROWS_H
+#ifndef PJ_CORE_ACCESS_ROWS_H
+#define PJ_CORE_ACCESS_ROWS_H
 
 #include <prejni/handles.h>
 

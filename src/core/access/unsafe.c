@@ -1,7 +1,6 @@
 #include "core/access/unsafe.h"
 
 #include "core/access/java.h"
-#include "core/access/loaders.h"
 
 #include <stdatomic.h>
 
@@ -14,7 +13,7 @@ static jobject find_unsafe(JNIEnv *env) {
     jobject found =
         pj_get_static(env, "jdk/internal/misc/Unsafe", "theUnsafe", "Ljdk/internal/misc/Unsafe;");
     /* Its name before JDK 9. Later ones have that class too, but it warns and lacks methods. */
-    return found == NULL && pj_forgive(env, "java/lang/NoClassDefFoundError", NULL)
+    return found == NULL && pj_clear_exception_if(env, "java/lang/NoClassDefFoundError", NULL)
                ? pj_get_static(env, "sun/misc/Unsafe", "theUnsafe", "Lsun/misc/Unsafe;")
                : found;
 }
@@ -28,7 +27,7 @@ static jobject get_unsafe(JNIEnv *env) {
     }
     jclass klass = (*env)->GetObjectClass(env, local);
     jmethodID method = (*env)->GetMethodID(env, klass, "getAndSetLong", "(Ljava/lang/Object;JJ)J");
-    jobject global = method == NULL ? NULL : pj_hold(env, local, false);
+    jobject global = method == NULL ? NULL : pj_new_global(env, local, false);
     (*env)->DeleteLocalRef(env, klass);
     (*env)->DeleteLocalRef(env, local);
     if (global == NULL) {
@@ -36,7 +35,7 @@ static jobject get_unsafe(JNIEnv *env) {
     }
     atomic_store(&exchange, method);
     if (!atomic_compare_exchange_strong(&unsafe, &known, global)) {
-        pj_let_go(env, global, false);
+        pj_delete_global(env, global, false);
     }
     return atomic_load(&unsafe);
 }

@@ -1,6 +1,6 @@
 /* The JDK's Unsafe, through JNI: for the little that JNI itself cannot do. */
-#ifndef PJ_CORE_UNSAFE_H
-#define PJ_CORE_UNSAFE_H
+#ifndef PJ_CORE_ACCESS_UNSAFE_H
+#define PJ_CORE_ACCESS_UNSAFE_H
 
 #include <jni.h>
 #include <stdbool.h>

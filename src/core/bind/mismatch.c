@@ -4,7 +4,7 @@
 #include "support/descriptors.h"
 #include "support/suggest.h"
 
-#include <prejni/encoding.h>
+#include <prejni/internal/encoding.h>
 
 #include <string.h>
 
@@ -94,7 +94,7 @@ static void consider(JNIEnv *env, search *found, jobject member) {
 
 /* Reflection throws if any member's type is missing; the line then does without these. */
 static bool can_go_on(JNIEnv *env) {
-    return pj_forgive(env, PJ_LINKAGE_ERROR, "java/lang/Exception");
+    return pj_clear_exception_if(env, PJ_LINKAGE_ERROR, "java/lang/Exception");
 }
 
 /* False with an exception pending. */

@@ -1,8 +1,8 @@
 /* The list of what a table asked for and its classes lack. */
-#ifndef PJ_CORE_MISMATCH_H
-#define PJ_CORE_MISMATCH_H
+#ifndef PJ_CORE_BIND_MISMATCH_H
+#define PJ_CORE_BIND_MISMATCH_H
 
-#include "interface/agent_interface.h"
+#include "support/agent_interface.h"
 #include "support/text.h"
 
 /* Start from {0}. */

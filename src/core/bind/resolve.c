@@ -2,11 +2,11 @@
 
 #include "core/access/agent_link.h"
 #include "core/access/java.h"
-#include "core/access/loaders.h"
 #include "core/access/rows.h"
 #include "core/access/unsafe.h"
+#include "core/bind/loaders.h"
 #include "core/bind/mismatch.h"
-#include "interface/ask_jni.h"
+#include "support/ask_jni.h"
 #include "support/descriptors.h"
 
 #include <stdlib.h>
@@ -69,7 +69,7 @@ static bool is_constant(JNIEnv *env, const pj_request *field) {
     if (reflected == NULL) {
         /* Reflection loads the field's type, and JNI does not. No object is cached anyway. */
         return prejni_type_(field->handle) == PREJNI_TYPE_OBJECT &&
-               pj_forgive(env, PJ_LINKAGE_ERROR, NULL);
+               pj_clear_exception_if(env, PJ_LINKAGE_ERROR, NULL);
     }
     jint modifiers = pj_call(env, reflected, "getModifiers", "()I").i;
     (*env)->DeleteLocalRef(env, reflected);
@@ -98,7 +98,7 @@ static bool complete_row(resolver *r, uint32_t sort, pj_request *found) {
     if (found->holder != NULL) {
         row->extra.holder = (*env)->IsSameObject(env, found->holder, r->klass)
                                 ? r->held
-                                : pj_hold(env, found->holder, r->is_weak);
+                                : pj_new_global(env, found->holder, r->is_weak);
         return row->extra.holder != NULL;
     }
     return true;
@@ -145,7 +145,8 @@ static bool resolve_member(resolver *r, const prejni_member *member, uint64_t *h
                               *handle | type_bits(type) | (is_static ? PREJNI_STATIC_BIT : 0)};
     if (!look_up(r, &request)) {
         return (*env)->ExceptionCheck(env) &&
-               pj_forgive(env, "java/lang/NoSuchFieldError", "java/lang/NoSuchMethodError") &&
+               pj_clear_exception_if(env, "java/lang/NoSuchFieldError",
+                                     "java/lang/NoSuchMethodError") &&
                ((member->flags & PREJNI_OPTIONAL) != 0 ||
                 pj_mismatch_member(env, &r->mismatches, &request));
     }
@@ -207,7 +208,7 @@ static bool resolve_run(resolver *r, jobject loader, const prejni_member *member
         }
         return note_missing_class(r, is_required);
     }
-    r->held = pj_hold(env, r->klass, r->is_weak);
+    r->held = pj_new_global(env, r->klass, r->is_weak);
     bool going = r->held != NULL;
     for (size_t i = 0; going && i < count; i++) {
         prejni_row_of_(handles[i])->klass = r->held;
@@ -269,11 +270,11 @@ void pj_unresolve(JNIEnv *env, uint64_t *handles, size_t count) {
         const prejni_row_ *row = prejni_row_of_(handles[i]);
         bool is_weak = handles[i] & PREJNI_WEAK_BIT;
         if ((handles[i] & has_holder) == has_holder && row->extra.holder != row->klass) {
-            pj_let_go(env, row->extra.holder, is_weak);
+            pj_delete_global(env, row->extra.holder, is_weak);
         }
         /* The first row of a run owns the reference that the run shares. */
         if (i == 0 || row->klass != prejni_row_of_(handles[i - 1])->klass) {
-            pj_let_go(env, row->klass, is_weak);
+            pj_delete_global(env, row->klass, is_weak);
         }
     }
     pj_rows_give_back(handles, count);

@@ -1,6 +1,6 @@
 /* Turning members into handles. No slot is touched here, and no lock is held. */
-#ifndef PJ_CORE_RESOLVE_H
-#define PJ_CORE_RESOLVE_H
+#ifndef PJ_CORE_BIND_RESOLVE_H
+#define PJ_CORE_BIND_RESOLVE_H
 
 #include "core/bind/shading.h"
 

@@ -1,6 +1,6 @@
 /* Class names as a shaded jar has them. */
-#ifndef PJ_CORE_SHADING_H
-#define PJ_CORE_SHADING_H
+#ifndef PJ_CORE_BIND_SHADING_H
+#define PJ_CORE_BIND_SHADING_H
 
 #include "support/text.h"
 

@@ -1,8 +1,8 @@
 #include <prejni/table.h>
 
 #include "core/access/java.h"
-#include "core/access/loaders.h"
 #include "core/access/rows.h"
+#include "core/bind/loaders.h"
 #include "core/bind/resolve.h"
 
 #include <pthread.h>
@@ -82,7 +82,7 @@ static void add_package(pj_text *text, const char *package) {
 
 /* Threads that race here each resolve the table, and the first to finish fills the slots. */
 static prejni_status resolve(JNIEnv *env, prejni_table *table) {
-    jobject loader = table->loader == NULL ? NULL : pj_pin(env, table->loader);
+    jobject loader = table->loader == NULL ? NULL : pj_new_local(env, table->loader);
     if (table->loader != NULL && loader == NULL) {
         pj_throw(env, PJ_ILLEGAL_STATE, "the loader of a prejni table has been collected");
         return PREJNI_EXCEPTION;
@@ -143,7 +143,8 @@ prejni_status prejni_bind_with(JavaVM *vm, const prejni_member *members, size_t 
 
     prejni_status status = PREJNI_OK;
     if (made->shading.prefix.failed || made->shading.package.failed ||
-        (options->loader != NULL && (made->loader = pj_hold(env, options->loader, true)) == NULL)) {
+        (options->loader != NULL &&
+         (made->loader = pj_new_global(env, options->loader, true)) == NULL)) {
         pj_throw_no_memory(env);
         status = PREJNI_NO_MEMORY;
     } else if (!options->at_first_use) {
@@ -181,7 +182,7 @@ void prejni_unbind(prejni_table *table) {
         pj_unresolve(env, table->handles, table->count);
     }
     if (env != NULL) {
-        pj_let_go(env, table->loader, true);
+        pj_delete_global(env, table->loader, true);
     }
     pj_text_free(&table->shading.prefix);
     pj_text_free(&table->shading.package);

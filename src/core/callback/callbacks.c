@@ -1,7 +1,6 @@
 #include <prejni/callbacks.h>
 
 #include "core/access/java.h"
-#include "core/access/loaders.h"
 #include "core/callback/threads.h"
 
 #include <pthread.h>
@@ -142,10 +141,10 @@ static bool has_method(JNIEnv *env, jobject target, prejni_method method) {
 
 prejni_token prejni_callback_add(JNIEnv *env, prejni_callbacks *callbacks, jobject target,
                                  prejni_method method, unsigned flags) {
-    jobject held = has_method(env, target, method) ? pj_hold(env, target, false) : NULL;
+    jobject held = has_method(env, target, method) ? pj_new_global(env, target, false) : NULL;
     slot *taken = held == NULL ? NULL : take_slot(callbacks);
     if (taken == NULL) {
-        pj_let_go(env, held, false);
+        pj_delete_global(env, held, false);
         pj_throw_no_memory(env);
         return NULL;
     }
@@ -228,7 +227,7 @@ void prejni_callbacks_free(prejni_callbacks *callbacks) {
     JNIEnv *env = pj_enter(&scope);
     if (env != NULL) {
         for (uint32_t index = 0; index < callbacks->used; index++) {
-            pj_let_go(env, slot_at(callbacks, index)->target, false);
+            pj_delete_global(env, slot_at(callbacks, index)->target, false);
         }
         pj_leave(&scope);
     }

@@ -1,7 +1,7 @@
 #include <prejni/dispatch.h>
 
 #include "core/access/java.h"
-#include "core/access/loaders.h"
+#include "core/bind/loaders.h"
 #include "core/callback/ring.h"
 #include "core/callback/threads.h"
 #include "core/os/os.h"
@@ -40,7 +40,7 @@ struct prejni_dispatcher {
 };
 
 static jobject pin(JNIEnv *env, const prejni_dispatcher *dispatcher) {
-    return dispatcher->is_weak ? pj_pin(env, dispatcher->object) : dispatcher->object;
+    return dispatcher->is_weak ? pj_new_local(env, dispatcher->object) : dispatcher->object;
 }
 
 static void unpin(JNIEnv *env, const prejni_dispatcher *dispatcher, jobject object) {
@@ -94,7 +94,7 @@ static void connect_mailboxes(JNIEnv *env, prejni_dispatcher *dispatcher, jobjec
             (*env)->GetMethodID(env, (*env)->GetObjectClass(env, reader), "call", "(I)J");
     }
     if (dispatcher->call_from_mailbox != NULL) {
-        dispatcher->mailboxes = pj_hold(env, reader, false);
+        dispatcher->mailboxes = pj_new_global(env, reader, false);
     }
     (*env)->ExceptionClear(env);
 }
@@ -119,8 +119,8 @@ static bool connect(JNIEnv *env, prejni_dispatcher *dispatcher, jobject object) 
     jlongArray batch = (*env)->ExceptionCheck(env)
                            ? NULL
                            : (*env)->NewLongArray(env, BATCH_RECORDS * RECORD_WORDS);
-    return batch != NULL && (dispatcher->batch = pj_hold(env, batch, false)) != NULL &&
-           (dispatcher->object = pj_hold(env, object, dispatcher->is_weak)) != NULL;
+    return batch != NULL && (dispatcher->batch = pj_new_global(env, batch, false)) != NULL &&
+           (dispatcher->object = pj_new_global(env, object, dispatcher->is_weak)) != NULL;
 }
 
 static bool start_thread(JNIEnv *env, prejni_dispatcher *dispatcher) {
@@ -255,9 +255,9 @@ void prejni_dispatcher_close(prejni_dispatcher *dispatcher) {
     prejni_scope scope;
     JNIEnv *env = pj_enter(&scope);
     if (env != NULL) {
-        pj_let_go(env, dispatcher->object, dispatcher->is_weak);
-        pj_let_go(env, dispatcher->batch, false);
-        pj_let_go(env, dispatcher->mailboxes, false);
+        pj_delete_global(env, dispatcher->object, dispatcher->is_weak);
+        pj_delete_global(env, dispatcher->batch, false);
+        pj_delete_global(env, dispatcher->mailboxes, false);
         pj_leave(&scope);
     }
     sem_destroy(&dispatcher->thread_started);

@@ -34,7 +34,7 @@ static jclass define_guard(JNIEnv *env) {
     jclass klass =
         (*env)->DefineClass(env, GUARD, NULL, (const jbyte *)guard_class, sizeof guard_class);
     /* A LinkageError means that another copy of the library was first. */
-    if (klass != NULL || !pj_forgive(env, PJ_LINKAGE_ERROR, NULL)) {
+    if (klass != NULL || !pj_clear_exception_if(env, PJ_LINKAGE_ERROR, NULL)) {
         return klass;
     }
     jstring name = (*env)->NewStringUTF(env, "org.prejni.internal.ExitGuard");

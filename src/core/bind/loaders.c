@@ -1,4 +1,4 @@
-#include "core/access/loaders.h"
+#include "core/bind/loaders.h"
 
 #include "core/access/agent_link.h"
 #include "core/access/java.h"
@@ -89,29 +89,6 @@ bool pj_can_unload(JNIEnv *env, jclass klass) {
     bool can_unload = klass != NULL && can_unload_class(env, klass, &last);
     (*env)->DeleteLocalRef(env, last.loader);
     return can_unload;
-}
-
-jobject pj_hold(JNIEnv *env, jobject object, bool weakly) {
-    jobject held =
-        weakly ? (*env)->NewWeakGlobalRef(env, object) : (*env)->NewGlobalRef(env, object);
-    if (held == NULL) {
-        pj_throw_no_memory(env);
-    }
-    return held;
-}
-
-jobject pj_pin(JNIEnv *env, jobject held) {
-    jobject local = (*env)->NewLocalRef(env, held);
-    if (local == NULL && !(*env)->IsSameObject(env, held, NULL)) {
-        pj_throw_no_memory(env);
-    }
-    return local;
-}
-
-void pj_let_go(JNIEnv *env, jobject held, bool weakly) {
-    if (held != NULL) {
-        (weakly ? (*env)->DeleteWeakGlobalRef : (*env)->DeleteGlobalRef)(env, held);
-    }
 }
 
 /* Finding an array class loads its element class without initialising it. */

@@ -1,6 +1,6 @@
 /* Finding classes, and knowing which can be unloaded. */
-#ifndef PJ_CORE_LOADERS_H
-#define PJ_CORE_LOADERS_H
+#ifndef PJ_CORE_BIND_LOADERS_H
+#define PJ_CORE_BIND_LOADERS_H
 
 #include <jni.h>
 #include <stdbool.h>
@@ -22,14 +22,5 @@ typedef struct {
 /* pj_find_class and pj_can_unload together, for one of many classes. */
 jclass pj_find_next_class(JNIEnv *env, jobject loader, const char *name, pj_last_loader *last,
                           bool *can_unload);
-
-/* A global reference, weak or strong; NULL with an exception pending. */
-jobject pj_hold(JNIEnv *env, jobject object, bool weakly);
-
-/* A local reference. NULL if the object has been collected, or with an exception pending. */
-jobject pj_pin(JNIEnv *env, jobject held);
-
-/* Deletes what pj_hold gave, if it is not NULL. */
-void pj_let_go(JNIEnv *env, jobject held, bool weakly);
 
 #endif

@@ -2,8 +2,8 @@
  * What the library asks of the agent. The two ship apart, so this is ABI: members are only ever
  * appended, each batch under a new version.
  */
-#ifndef PJ_INTERFACE_AGENT_INTERFACE_H
-#define PJ_INTERFACE_AGENT_INTERFACE_H
+#ifndef PJ_SUPPORT_AGENT_INTERFACE_H
+#define PJ_SUPPORT_AGENT_INTERFACE_H
 
 #include <jni.h>
 #include <stdbool.h>

@@ -7,15 +7,12 @@
  * visible before it, and is waited for, or reads *open* after it, and keeps out. x86-64 orders the
  * rest: the load of *open* before the dereference, and the access before the clearing of *busy*.
  */
-#ifndef PREJNI_GATE_H
-#define PREJNI_GATE_H
+#ifndef PREJNI_INTERNAL_GATE_H
+#define PREJNI_INTERNAL_GATE_H
 
-#include <prejni/handles.h>
+#include <prejni/internal/rows.h>
 
 PREJNI_BEGIN_
-
-/* Why fields go through JNI in this JVM, or NULL if access is direct. The string is static. */
-PREJNI_API const char *prejni_why_not_direct(JNIEnv *env);
 
 /* From the thread pointer to the gate's words. Set before any handle is direct. */
 PREJNI_API extern ptrdiff_t prejni_gate_offset_;

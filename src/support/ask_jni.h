@@ -1,10 +1,10 @@
 /* JNI's own answer to a request: the library's without the agent, and the agent's on a miss. */
-#ifndef PJ_INTERFACE_ASK_JNI_H
-#define PJ_INTERFACE_ASK_JNI_H
+#ifndef PJ_SUPPORT_ASK_JNI_H
+#define PJ_SUPPORT_ASK_JNI_H
 
-#include "interface/agent_interface.h"
+#include "support/agent_interface.h"
 
-#include <prejni/encoding.h>
+#include <prejni/internal/encoding.h>
 
 /* The jfieldID or jmethodID, or NULL with an exception pending. */
 static inline void *pj_ask_jni(JNIEnv *env, const pj_request *request) {

@@ -1,0 +1,115 @@
+/* The body of prejni_read_fields and prejni_write_fields. */
+#ifndef PREJNI_INTERNAL_STRUCTS_H
+#define PREJNI_INTERNAL_STRUCTS_H
+
+#include <prejni/internal/gate.h>
+#include <prejni/internal/kinds.h>
+
+typedef struct {
+    const uint64_t *handle;
+    uint32_t type;
+    uint32_t offset;
+} prejni_mapping;
+
+#define PREJNI_SAME_(a, b) ((uint32_t)sizeof(char[(a) == (b) ? (int)(a) : -1]))
+#define PREJNI_GROUP_value_                                                                        \
+    PREJNI_CASE_(value, jboolean, PREJNI_TYPE_BOOLEAN)                                             \
+    PREJNI_CASE_(value, jbyte, PREJNI_TYPE_BYTE)                                                   \
+    PREJNI_CASE_(value, jchar, PREJNI_TYPE_CHAR)                                                   \
+    PREJNI_CASE_(value, jshort, PREJNI_TYPE_SHORT)                                                 \
+    PREJNI_CASE_(value, jint, PREJNI_TYPE_INT)                                                     \
+    PREJNI_CASE_(value, jlong, PREJNI_TYPE_LONG)                                                   \
+    PREJNI_CASE_(value, jfloat, PREJNI_TYPE_FLOAT)                                                 \
+    PREJNI_CASE_(value, jdouble, PREJNI_TYPE_DOUBLE)
+
+#ifdef __cplusplus
+extern "C++" {
+PREJNI_GROUP_value_
+}
+#endif
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type */
+#define PREJNI_MOVE_CASE_(name, type, Name, TYPE, member)                                          \
+    case PREJNI_TYPE_##TYPE: {                                                                     \
+        type value;                                                                                \
+        if (to_object) {                                                                           \
+            __builtin_memcpy(&value, in_record, sizeof value);                                     \
+            PREJNI_IN_HEAP_(type, address, *fields[i].handle) = PREJNI_STORED_(type, TYPE, value); \
+        } else {                                                                                   \
+            value = PREJNI_FROM_HEAP_(type, address, *fields[i].handle);                           \
+            __builtin_memcpy(in_record, &value, sizeof value);                                     \
+        }                                                                                          \
+        break;                                                                                     \
+    }
+
+#define PREJNI_JNI_MOVE_CASE_(name, type, Name, TYPE, member)                                      \
+    case PREJNI_TYPE_##TYPE: {                                                                     \
+        type value;                                                                                \
+        if (to_object) {                                                                           \
+            __builtin_memcpy(&value, in_record, sizeof value);                                     \
+            PREJNI_JNI_(env)->Set##Name##Field(env, object, id, value);                            \
+        } else {                                                                                   \
+            value = PREJNI_JNI_(env)->Get##Name##Field(env, object, id);                           \
+            __builtin_memcpy(in_record, &value, sizeof value);                                     \
+        }                                                                                          \
+        break;                                                                                     \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* GCC cannot always see which cases a mapping rules out, and would warn of their sizes. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#endif
+
+PREJNI_INLINE_ bool prejni_move_through_jni_(JNIEnv *env, jobject object,
+                                             const prejni_mapping *fields, size_t count,
+                                             void *record, bool to_object) {
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) {
+        if (!prejni_check_(env, object, *fields[i].handle, (prejni_type)fields[i].type)) {
+            return false;
+        }
+    }
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) {
+        char *in_record = (char *)record + fields[i].offset;
+        jfieldID id = (jfieldID)prejni_row_of_(*fields[i].handle)->id;
+        switch (fields[i].type) {
+            PREJNI_PRIMITIVES(PREJNI_JNI_MOVE_CASE_)
+        default:
+            break;
+        }
+    }
+    return true;
+}
+
+PREJNI_INLINE_ bool prejni_move_(JNIEnv *env, jobject object, const prejni_mapping *fields,
+                                 size_t count, void *record, bool to_object) {
+    uint64_t shared_bits = count == 0 ? 0 : PREJNI_DIRECT_BIT;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) {
+        shared_bits &= *fields[i].handle;
+    }
+    ptrdiff_t gate = prejni_gate_offset_;
+    char *address = prejni_enter_object_(gate, object, shared_bits);
+    if (address == NULL) {
+        return prejni_move_through_jni_(env, object, fields, count, record, to_object);
+    }
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) {
+        char *in_record = (char *)record + fields[i].offset;
+        switch (fields[i].type) {
+            PREJNI_PRIMITIVES(PREJNI_MOVE_CASE_)
+        default:
+            break;
+        }
+    }
+    prejni_leave_gate_(gate);
+    return true;
+}
+
+#pragma GCC diagnostic pop
+
+#endif
