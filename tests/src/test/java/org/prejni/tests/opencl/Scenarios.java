@@ -3,6 +3,7 @@ package org.prejni.tests.opencl;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -10,6 +11,7 @@ import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -34,10 +36,12 @@ import org.prejni.opencl.Program;
 abstract class Scenarios {
   private static final List<Class<? extends Scenarios>> GROUPS =
       List.of(
+          ArrayScenarios.class,
           EventScenarios.class,
           KernelScenarios.class,
           LifetimeScenarios.class,
           MemoryScenarios.class,
+          NativeMemoryScenarios.class,
           OrderScenarios.class,
           ProgramScenarios.class);
 
@@ -116,6 +120,14 @@ abstract class Scenarios {
     try (Program program = context.build(SOURCE)) {
       return program.kernel(name);
     }
+  }
+
+  void assumeNativeKernels() {
+    assumeTrue(context.device().supportsNativeKernels());
+  }
+
+  static boolean isWaiting(Thread thread) {
+    return Set.of(Thread.State.WAITING, Thread.State.TIMED_WAITING).contains(thread.getState());
   }
 
   int[] ints(LinearMemory memory) {
