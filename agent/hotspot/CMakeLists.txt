@@ -1,5 +1,5 @@
 # All that knows HotSpot's internals.
-add_library(prejni_hotspot OBJECT allow_list.c boxes.c caller.c definer.c gate.c hotspot.c klass.c
+add_library(prejni_hotspot OBJECT allow_list.c boxes.c caller.c definer.c field_table.c gate.c hotspot.c klass.c
             self_test.c vm.c)
 target_include_directories(prejni_hotspot
                            PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)

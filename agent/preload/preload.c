@@ -2,6 +2,7 @@
 
 #include "cache/handles.h"
 #include "functions/lookups.h"
+#include "hotspot/field_table.h"
 #include "hotspot/hotspot.h"
 #include "hotspot/klass.h"
 #include "members/resolver.h"
@@ -43,6 +44,7 @@ static pthread_mutex_t conditions_lock = PTHREAD_MUTEX_INITIALIZER;
 typedef struct {
     JNIEnv *env;
     const listing *current;
+    const char *class_name;
     pj_text missing;
     pj_text fatal;
 } outcome;
@@ -67,9 +69,12 @@ static void note_failure(jvmtiEnv *jvmti) {
     }
 }
 
-static void add_miss(pj_text *text, const char *prefix, const pj_listed *listed,
-                     const char *message) {
-    pj_text_format(text, "%s%s (listed in ", prefix, message);
+static void add_miss(pj_text *text, const char *prefix, const char *class_name,
+                     const pj_listed *listed, const pj_suggestion *suggestion) {
+    pj_text_add(text, prefix);
+    pj_text_add_dotted(text, class_name);
+    pj_text_add_missing(text, suggestion);
+    pj_text_add(text, " (listed in ");
     pj_text_add_printable(text, listed->source->path);
     if (listed->condition != NULL) {
         pj_text_add(text, " for ");
@@ -78,9 +83,9 @@ static void add_miss(pj_text *text, const char *prefix, const pj_listed *listed,
     pj_text_add(text, ")\n");
 }
 
-static void on_missing(void *context, const pj_listed *listed, const char *message) {
+static void on_missing(void *context, const pj_listed *listed, const pj_suggestion *suggestion) {
     outcome *result = context;
-    add_miss(&result->missing, "  missing: ", listed, message);
+    add_miss(&result->missing, "  missing: ", result->class_name, listed, suggestion);
     if (!result->current->strict) {
         return;
     }
@@ -88,9 +93,9 @@ static void on_missing(void *context, const pj_listed *listed, const char *messa
     condition_state *state =
         listed->condition == NULL ? NULL : &result->current->conditions[listed->condition->index];
     if (state == NULL || state->reached) {
-        add_miss(&result->fatal, "prejni: strict: ", listed, message);
+        add_miss(&result->fatal, "prejni: strict: ", result->class_name, listed, suggestion);
     } else if (state->waiting.length == 0) {
-        add_miss(&state->waiting, "prejni: strict: ", listed, message);
+        add_miss(&state->waiting, "prejni: strict: ", result->class_name, listed, suggestion);
     }
     pthread_mutex_unlock(&conditions_lock);
 }
@@ -125,8 +130,12 @@ static void resolve(jvmtiEnv *jvmti, jclass klass, const char *name, size_t leng
         reach(&current->conditions[condition->index]);
     }
     const pj_entry *entry = pj_manifest_entry(current->manifest, name, length);
-    if (entry != NULL && !pj_resolve_entry(jvmti, result->env, klass, entry,
-                                           &(pj_resolver_sink){on_found, on_missing, result})) {
+    if (entry == NULL) {
+        return;
+    }
+    result->class_name = entry->name;
+    const pj_resolver_sink sink = {on_found, on_missing, result, pj_read_field_table, false};
+    if (!pj_resolve_entry(jvmti, result->env, klass, entry, &sink)) {
         note_failure(jvmti);
     }
 }

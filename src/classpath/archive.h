@@ -1,6 +1,6 @@
 /* Reads a jar, or a jar inside one, entry by entry. One thread uses an archive at a time. */
-#ifndef PJ_MANIFEST_ARCHIVE_H
-#define PJ_MANIFEST_ARCHIVE_H
+#ifndef PJ_CLASSPATH_ARCHIVE_H
+#define PJ_CLASSPATH_ARCHIVE_H
 
 #include "support/text.h"
 

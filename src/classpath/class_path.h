@@ -1,6 +1,6 @@
 /* The places that a class path or a module path names, as the java command finds them. */
-#ifndef PJ_MANIFEST_CLASS_PATH_H
-#define PJ_MANIFEST_CLASS_PATH_H
+#ifndef PJ_CLASSPATH_CLASS_PATH_H
+#define PJ_CLASSPATH_CLASS_PATH_H
 
 #include "classpath/archive.h"
 

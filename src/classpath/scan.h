@@ -3,8 +3,8 @@
  * It follows a jar's Class-Path and looks into the jars inside a Spring Boot jar. A place that does
  * not exist is passed over in silence, as the JVM does; nothing here fails.
  */
-#ifndef PJ_MANIFEST_SCAN_H
-#define PJ_MANIFEST_SCAN_H
+#ifndef PJ_CLASSPATH_SCAN_H
+#define PJ_CLASSPATH_SCAN_H
 
 #include "manifest/manifest.h"
 

@@ -1,14 +1,14 @@
 # The prejni command. It opens a JVM at run time, so it is tied to no JDK.
 add_executable(prejni_command
-               argfile.c c_names.c c_table.c fail.c findings.c hierarchy.c inspect.c jvm.c
+               argfile.c c_names.c c_table.c fail.c findings.c inspect.c jvm.c
                keep_rules.c loader.c main.c options.c tables.c)
 add_executable(prejni::command ALIAS prejni_command)
 set_target_properties(prejni_command PROPERTIES OUTPUT_NAME prejni EXPORT_NAME command
                       LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.list)
-target_include_directories(prejni_command PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(prejni_command PRIVATE ${PROJECT_SOURCE_DIR}/agent)
 target_include_directories(prejni_command SYSTEM PRIVATE ${PREJNI_JSON_C_INCLUDE})
-target_link_libraries(prejni_command PRIVATE prejni_members prejni_classpath Threads::Threads
-                      ${CMAKE_DL_LIBS})
+target_link_libraries(prejni_command PRIVATE prejni_hotspot prejni_members prejni_classpath
+                      Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(prejni_command PRIVATE
                     LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/exports.list)
 

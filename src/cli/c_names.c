@@ -83,7 +83,7 @@ void pj_text_add_class_identifier(pj_text *text, const char *class_name) {
     add_mangled(text, class_name, strlen(class_name));
 }
 
-void pj_text_add_member_identifier(pj_text *text, const pj_member *member, bool has_twin) {
+void pj_text_add_member_identifier(pj_text *text, const pj_found_member *member, bool needs_type) {
     size_t parameters = pj_parameters_length(member->descriptor);
     if (parameters > 0 && strcmp(member->name, "<init>") == 0) {
         pj_text_add(text, "init");
@@ -96,7 +96,7 @@ void pj_text_add_member_identifier(pj_text *text, const pj_member *member, bool 
         pj_text_add(text, "__");
         add_mangled(text, member->descriptor + 1, parameters - strlen("()"));
     }
-    if (has_twin) {
+    if (needs_type) {
         pj_text_add(text, "_4");
         add_mangled(text, member->descriptor + parameters, strlen(member->descriptor + parameters));
     }

@@ -5,14 +5,14 @@
 #ifndef PJ_CLI_C_NAMES_H
 #define PJ_CLI_C_NAMES_H
 
-#include "cli/hierarchy.h"
+#include "cli/inspect.h"
 
 bool pj_is_c_identifier(const char *name);
 
 void pj_text_add_class_identifier(pj_text *text, const char *class_name);
 
-/* `has_twin` adds the type or return type, the only thing that tells twins apart. */
-void pj_text_add_member_identifier(pj_text *text, const pj_member *member, bool has_twin);
+/* `needs_type` adds the type or return type, for members that differ in nothing else. */
+void pj_text_add_member_identifier(pj_text *text, const pj_found_member *member, bool needs_type);
 
 /* In plain ASCII, with its quotes. */
 void pj_text_add_c_string(pj_text *text, const char *string);

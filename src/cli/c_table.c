@@ -1,7 +1,7 @@
 #include "cli/c_names.h"
 #include "cli/formats.h"
 #include "members/declared.h"
-#include "support/descriptors.h"
+#include "support/table_rules.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -14,9 +14,9 @@ typedef struct {
     /* The current class, and the expression for its slots. */
     const char *class_name;
     pj_text class_slots;
-} table;
+} c_table;
 
-static void add_row(table *out, const char *macro, const char *type, const char *slot,
+static void add_row(c_table *out, const char *macro, const char *type, const char *slot,
                     const char *name, const char *descriptor) {
     pj_text_format(&out->slots, "        %s %s;\n", type, slot);
     pj_text_format(&out->rows, "    %s(&%s.%s", macro, pj_string(&out->class_slots), slot);
@@ -31,15 +31,16 @@ static void add_row(table *out, const char *macro, const char *type, const char 
     out->count++;
 }
 
-static void add_field(table *out, const pj_member *field, const char *slot) {
+static void add_field(c_table *out, const pj_found_member *field, const char *slot) {
     bool is_object = field->descriptor[1] != '\0';
-    bool is_constant = pj_member_is_constant(field, out->class_name);
+    bool is_constant = pj_is_constant(out->class_name, field->modifiers);
     pj_text type = {0};
-    pj_text_add(&type, pj_is_static_member(field) && !is_constant ? "prejni_static_" : "prejni_");
+    pj_text_add(&type,
+                pj_is_static(field->modifiers) && !is_constant ? "prejni_static_" : "prejni_");
     if (is_object) {
         pj_text_add(&type, "object");
     } else {
-        pj_text_add_descriptor(&type, field->descriptor);
+        pj_text_write_type(&type, field->descriptor, pj_text_append);
     }
     pj_text_add(&type, is_constant ? "_constant" : "_field");
     add_row(out, is_object ? "PREJNI_OBJECT_FIELD" : "PREJNI_FIELD", pj_string(&type), slot,
@@ -47,9 +48,9 @@ static void add_field(table *out, const pj_member *field, const char *slot) {
     pj_text_free(&type);
 }
 
-static void add_member(table *out, const pj_member *member, bool has_twin) {
+static void add_member(c_table *out, const pj_found_member *member, bool needs_type) {
     pj_text identifier = {0};
-    pj_text_add_member_identifier(&identifier, member, has_twin);
+    pj_text_add_member_identifier(&identifier, member, needs_type);
     const char *slot = pj_string(&identifier);
     if (!pj_is_method(member->descriptor)) {
         add_field(out, member, slot);
@@ -57,25 +58,25 @@ static void add_member(table *out, const pj_member *member, bool has_twin) {
         add_row(out, "PREJNI_CONSTRUCTOR", "prejni_constructor", slot, NULL, member->descriptor);
     } else if (strcmp(member->name, "<clinit>") != 0) {
         add_row(out, "PREJNI_METHOD",
-                pj_is_static_member(member) ? "prejni_static_method" : "prejni_method", slot,
+                pj_is_static(member->modifiers) ? "prejni_static_method" : "prejni_method", slot,
                 member->name, member->descriptor);
     }
     pj_text_free(&identifier);
 }
 
-static void add_class(table *out, const pj_resolved_class *klass, const char *name) {
+static void add_class(c_table *out, const pj_resolved_class *klass, const char *name) {
     out->class_name = klass->name;
     pj_text_clear(&out->class_slots);
     pj_text_format(&out->class_slots, "%s.", name);
     pj_text_add_class_identifier(&out->class_slots, klass->name);
     pj_text_add(&out->slots, "    struct {\n");
     add_row(out, "PREJNI_CLASS", "prejni_class", "klass", NULL, NULL);
-    const pj_member *members = klass->members.items;
+    const pj_found_member *members = klass->members.items;
     for (size_t i = 0; i < klass->members.count; i++) {
-        add_member(
-            out, &members[i],
-            (i > 0 && pj_are_twins(&members[i - 1], &members[i])) ||
-                (i + 1 < klass->members.count && pj_are_twins(&members[i], &members[i + 1])));
+        add_member(out, &members[i],
+                   (i > 0 && pj_differ_only_in_type(&members[i - 1], &members[i])) ||
+                       (i + 1 < klass->members.count &&
+                        pj_differ_only_in_type(&members[i], &members[i + 1])));
     }
     pj_text_format(&out->slots, "    } %s;\n", pj_string(&out->class_slots) + strlen(name) + 1);
 }
@@ -89,7 +90,7 @@ static uint64_t add_to_hash(uint64_t hash, const pj_text *text) {
 }
 
 void pj_text_add_c_table(pj_text *text, const pj_resolved *classes, const char *name) {
-    table out = {0};
+    c_table out = {0};
     for (size_t i = 0; i < classes->count; i++) {
         add_class(&out, &classes->items[i], name);
     }

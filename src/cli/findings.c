@@ -85,21 +85,17 @@ void pj_note_class(pj_findings *findings, const pj_loader *loader, const char *s
 }
 
 void pj_note_member(pj_findings *findings, const char *source, const char *class_name,
-                    bool is_method, const char *wanted, const pj_member *nearest) {
-    pj_problem *problem =
-        add_problem(findings, is_method ? PJ_MISSING_METHOD : PJ_MISSING_FIELD, source, class_name);
-    problem->member = pj_copy(wanted);
+                    const pj_suggestion *missing) {
+    pj_problem *problem = add_problem(
+        findings, missing->is_method ? PJ_MISSING_METHOD : PJ_MISSING_FIELD, source, class_name);
+    pj_text member = {0};
     pj_text message = {0};
-    pj_text_format(&message, "%s has no %s \"%s\"", problem->class_name,
-                   is_method ? "method" : "field", wanted);
-    if (nearest != NULL) {
-        pj_text candidate = {0};
-        pj_text_add(&candidate, pj_is_static_member(nearest) ? "static " : "");
-        pj_text_add_declaration(&candidate, nearest->name, nearest->descriptor);
-        problem->candidate = pj_string(&candidate);
-        pj_text_format(&message, "; it has \"%s\"", problem->candidate);
-    }
+    pj_text_add_wanted(&member, missing);
+    pj_text_add(&message, problem->class_name);
+    pj_text_add_missing(&message, missing);
+    problem->member = pj_string(&member);
     problem->message = pj_string(&message);
+    problem->candidate = missing->nearest.length == 0 ? NULL : pj_copy(missing->nearest.data);
 }
 
 static const char *severity(const pj_problem *problem) {

@@ -3,8 +3,8 @@
 #define PJ_CLI_FINDINGS_H
 
 #include "cli/fail.h"
-#include "cli/hierarchy.h"
 #include "cli/loader.h"
+#include "support/suggest.h"
 
 typedef enum {
     PJ_MISSING_CLASS,
@@ -51,9 +51,8 @@ void pj_note_problem(pj_findings *findings, pj_problem_kind kind, const char *so
 void pj_note_class(pj_findings *findings, const pj_loader *loader, const char *source,
                    const char *class_name, pj_class_state state, const char *cause);
 
-/* `wanted` is the member, ready to print. `nearest` may be NULL. */
 void pj_note_member(pj_findings *findings, const char *source, const char *class_name,
-                    bool is_method, const char *wanted, const pj_member *nearest);
+                    const pj_suggestion *missing);
 
 /* One line for each problem. */
 void pj_text_add_problems(pj_text *text, const pj_findings *findings);

@@ -4,12 +4,29 @@
 
 #include "cli/findings.h"
 #include "manifest/manifest.h"
+#include "members/declared.h"
+
+/* Owns its strings, which are spelled as in JNI. */
+typedef struct {
+    /* The declaring class. */
+    char *holder;
+    char *name;
+    char *descriptor;
+    jint modifiers;
+    /* The lower, the sooner a look-up gets to it. */
+    size_t rank;
+} pj_found_member;
+
+typedef struct {
+    pj_found_member *items;
+    size_t count;
+} pj_found_members;
 
 typedef struct {
     /* Borrowed from the manifest. */
     const char *name;
     /* Sorted, without repeats and without what a nearer member hides. */
-    pj_members members;
+    pj_found_members members;
 } pj_resolved_class;
 
 typedef struct {
@@ -22,6 +39,6 @@ pj_resolved pj_inspect(const pj_loader *loader, const pj_manifest *manifest, pj_
 void pj_resolved_free(pj_resolved *resolved);
 
 /* Whether the two differ at most in their type or return type, as bytecode allows. */
-bool pj_are_twins(const pj_member *a, const pj_member *b);
+bool pj_differ_only_in_type(const pj_found_member *a, const pj_found_member *b);
 
 #endif

@@ -1,6 +1,7 @@
 #include "cli/jvm.h"
 
 #include "cli/fail.h"
+#include "hotspot/klass.h"
 #include "support/utf8.h"
 
 #include <dlfcn.h>
@@ -81,6 +82,8 @@ pj_jvm pj_jvm_start(const char *java_home) {
         (*vm)->GetEnv(vm, (void **)&jvm.jvmti, JVMTI_VERSION_1_2) != JNI_OK) {
         pj_fail("the JVM did not start, or has no JVMTI" CHOOSE_A_JDK);
     }
+    /* For pj_read_field_table. In a JVM that it refuses, JVMTI gives the same, more slowly. */
+    pj_klass_start(jvm.jvmti, jvm.env, *jvm.env);
     return jvm;
 }
 
@@ -167,14 +170,4 @@ void pj_jvm_expect(const pj_jvm *jvm, bool done) {
     if (!done) {
         pj_fail("the JVM refused a request, or memory ran out");
     }
-}
-
-void pj_jvm_add_class_name(const pj_jvm *jvm, jclass klass, pj_text *name) {
-    char *signature = NULL;
-    if ((*jvm->jvmti)->GetClassSignature(jvm->jvmti, klass, &signature, NULL) != JVMTI_ERROR_NONE) {
-        pj_fail("the JVM refused to name a class, or memory ran out");
-    }
-    size_t wrapping = signature[0] == 'L';
-    pj_text_append(name, signature + wrapping, strlen(signature) - 2 * wrapping);
-    (*jvm->jvmti)->Deallocate(jvm->jvmti, (unsigned char *)signature);
 }

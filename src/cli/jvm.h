@@ -33,7 +33,4 @@ void pj_jvm_describe(const pj_jvm *jvm, jthrowable thrown, pj_text *text);
 /* Fails if an exception is pending or the JVM has otherwise not done as asked. */
 void pj_jvm_expect(const pj_jvm *jvm, bool done);
 
-/* Appends a class's name as FindClass takes it. */
-void pj_jvm_add_class_name(const pj_jvm *jvm, jclass klass, pj_text *name);
-
 #endif

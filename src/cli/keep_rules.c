@@ -30,7 +30,7 @@ static const char *add_type(pj_text *text, const char *type) {
     return end;
 }
 
-static void add_member(pj_text *text, const pj_member *member) {
+static void add_member(pj_text *text, const pj_found_member *member) {
     size_t parameters = pj_parameters_length(member->descriptor);
     pj_text_add(text, "    ");
     if (parameters > 0 && member->name[0] == '<') {
@@ -72,7 +72,7 @@ static void add_class(pj_text *text, const pj_resolved_class *klass) {
     /* Its own members first. One that is inherited has to be kept where it is declared. */
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < klass->members.count; i++) {
-            const pj_member *member = &klass->members.items[i];
+            const pj_found_member *member = &klass->members.items[i];
             if ((strcmp(member->holder, klass->name) == 0) != (pass == 0) ||
                 strcmp(member->name, "<clinit>") == 0) {
                 continue;

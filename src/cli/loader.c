@@ -156,9 +156,16 @@ pj_class_state pj_load_class(const pj_loader *loader, const char *name, jclass *
         (*env)->NewStringUTF(env, pj_string(&dotted)), JNI_FALSE, loader->object);
     pj_text_free(&dotted);
     jthrowable thrown = pj_jvm_catch(jvm);
+    /*
+     * Listing members links the class first, even if it then throws for an absent type. Listing
+     * fields is quadratic on JDK 21, and an interface's constructors never reach the VM.
+     */
     if (thrown == NULL && !is_prepared(jvm, loaded)) {
-        /* This links the class first, even if it then throws for a field's absent type. */
-        pj_jvm_call(jvm, loaded, "getDeclaredFields", "()[Ljava/lang/reflect/Field;");
+        pj_jvm_call(jvm, loaded, "getConstructors", "()[Ljava/lang/reflect/Constructor;");
+        thrown = pj_jvm_catch(jvm);
+    }
+    if (thrown == NULL && !is_prepared(jvm, loaded)) {
+        pj_jvm_call(jvm, loaded, "getDeclaredMethods", "()[Ljava/lang/reflect/Method;");
         thrown = pj_jvm_catch(jvm);
     }
     pj_class_state state = loaded != NULL && is_prepared(jvm, loaded) ? PJ_CLASS_PREPARED

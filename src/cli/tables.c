@@ -1,9 +1,8 @@
 #include "cli/tables.h"
 
-#include "cli/inspect.h"
-#include "members/declared.h"
-#include "support/descriptors.h"
-#include "support/utf8.h"
+#include "hotspot/field_table.h"
+#include "members/hierarchy.h"
+#include "support/table_rules.h"
 
 #include <prejni/check.h>
 
@@ -16,15 +15,15 @@ typedef struct {
     const char *name;
     const prejni_member *members;
     size_t count;
-} table;
+} offered_table;
 
-static table *offered;
+static offered_table *offered;
 static size_t offered_count;
 
 /* A library's constructors call this, inside dlopen. */
 void prejni_offer_table_(const char *name, const prejni_member *members, size_t count) {
     offered = pj_grow(offered, offered_count, sizeof *offered);
-    offered[offered_count++] = (table){name, members, count};
+    offered[offered_count++] = (offered_table){name, members, count};
 }
 
 typedef struct {
@@ -33,89 +32,76 @@ typedef struct {
     const char *source;
 } checker;
 
-static void refuse_row(const checker *in, const char *class_name, const char *name,
-                       const char *cause) {
+static void refuse(const checker *in, const prejni_member *member, pj_broken_rule rule) {
     pj_text message = {0};
-    pj_text_add_dotted(&message, class_name);
-    if (name != NULL) {
-        pj_text_add(&message, ".");
-        pj_text_add_printable(&message, name);
-    }
-    pj_text_format(&message, " %s", cause);
-    pj_note_problem(in->findings, PJ_BAD_TABLE_ROW, in->source, class_name, pj_string(&message));
+    pj_text_add_dotted(&message, member->class_name);
+    pj_text_add_broken_rule(&message, rule, member);
+    pj_note_problem(in->findings, PJ_BAD_TABLE_ROW, in->source, member->class_name,
+                    pj_string(&message));
     pj_text_free(&message);
 }
 
-/* The row's descriptor, or NULL if its slot can't take it. */
-static const char *descriptor_of(const prejni_member *row) {
-    uint32_t type = row->kind & ~(uint32_t)PREJNI_KIND_MASK;
-    if (type >= PREJNI_TYPE_BOOLEAN && type < PREJNI_TYPE_OBJECT) {
-        return pj_primitive_descriptor(type);
-    }
-    const char *given = row->descriptor == NULL ? "" : row->descriptor;
-    bool suits =
-        type == PREJNI_TYPE_OBJECT ? pj_type_at(given) == PREJNI_TYPE_OBJECT : pj_is_method(given);
-    return suits && pj_last_type(given) != NULL ? given : NULL;
-}
-
-static void check_member(const checker *in, const prejni_member *row, const pj_members *hierarchy) {
-    uint32_t sort = row->kind & PREJNI_KIND_MASK;
-    const char *descriptor = descriptor_of(row);
-    if (row->name == NULL || descriptor == NULL) {
-        refuse_row(in, row->class_name, row->name, "has a descriptor that its slot cannot take");
+static void check_member(const checker *in, const prejni_member *member, pj_hierarchy *fields,
+                         pj_hierarchy *methods) {
+    if (pj_member_type(member) == 0) {
+        refuse(in, member, PJ_DESCRIPTOR_UNSUITED);
         return;
     }
-    bool is_static = sort == PREJNI_KIND_STATIC_FIELD || sort == PREJNI_KIND_CONSTANT ||
-                     sort == PREJNI_KIND_STATIC_METHOD;
-    const pj_member *member = pj_hierarchy_find(hierarchy, row->name, descriptor, is_static);
-    if (member != NULL) {
+    const char *descriptor = pj_member_descriptor(member);
+    pj_suggestion wanted = {.name = member->name,
+                            .descriptor = descriptor,
+                            .is_method = pj_is_method(descriptor),
+                            .is_static = pj_member_is_static(member)};
+    pj_hierarchy *hierarchy = wanted.is_method ? methods : fields;
+    const pj_declared *found =
+        pj_hierarchy_find(hierarchy, member->name, descriptor, wanted.is_static);
+    pj_jvm_expect(&in->loader->jvm, !hierarchy->failed);
+    if (found != NULL) {
         in->findings->members++;
-        if (sort == PREJNI_KIND_CONSTANT && !pj_member_is_constant(member, row->class_name)) {
-            refuse_row(in, row->class_name, row->name,
-                       "can change; bind it as a static field, not as a constant");
+        if ((member->kind & PREJNI_KIND_MASK) == PREJNI_KIND_CONSTANT &&
+            !pj_is_constant(member->class_name, found->modifiers)) {
+            refuse(in, member, PJ_FIELD_NOT_CONSTANT);
         }
-    } else if ((row->flags & PREJNI_OPTIONAL) == 0) {
-        pj_text wanted = {0};
-        pj_text_add(&wanted, is_static ? "static " : "");
-        pj_text_add_declaration(&wanted, row->name, descriptor);
-        bool is_method = pj_is_method(descriptor);
-        pj_note_member(in->findings, in->source, row->class_name, is_method, pj_string(&wanted),
-                       pj_hierarchy_nearest(hierarchy, is_method, row->name, descriptor));
-        pj_text_free(&wanted);
+    } else if (pj_any_required(member, 1)) {
+        pj_hierarchy_suggest(hierarchy, &wanted);
+        pj_note_member(in->findings, in->source, member->class_name, &wanted);
+        pj_text_free(&wanted.nearest);
     }
 }
 
-/* Checks all the rows of one class. */
-static void check_class(const checker *in, const prejni_member *rows, size_t count) {
+/* Checks all the members of one class. */
+static void check_class(const checker *in, const prejni_member *members, size_t count) {
     const pj_jvm *jvm = &in->loader->jvm;
-    if (strchr(rows->class_name, '.') != NULL) {
-        refuse_row(in, rows->class_name, NULL,
-                   "is written with dots; JNI takes slashes, and $ for a nested class");
+    if (pj_has_dots(members->class_name)) {
+        refuse(in, members, PJ_CLASS_HAS_DOTS);
         return;
     }
     jclass klass;
     pj_text cause = {0};
-    pj_class_state state = pj_load_class(in->loader, rows->class_name, &klass, &cause);
+    pj_class_state state = pj_load_class(in->loader, members->class_name, &klass, &cause);
     if (state != PJ_CLASS_PREPARED) {
-        bool matters = state == PJ_CLASS_BROKEN;
-        for (size_t i = 0; i < count; i++) {
-            matters |= (rows[i].flags & PREJNI_OPTIONAL) == 0;
-        }
-        if (matters) {
-            pj_note_class(in->findings, in->loader, in->source, rows->class_name, state,
+        if (state == PJ_CLASS_BROKEN || pj_any_required(members, count)) {
+            pj_note_class(in->findings, in->loader, in->source, members->class_name, state,
                           pj_string(&cause));
         }
         pj_text_free(&cause);
         return;
     }
     in->findings->classes++;
-    pj_members hierarchy = pj_hierarchy_of(jvm, klass);
+    pj_hierarchy fields = {.jvmti = jvm->jvmti,
+                           .env = jvm->env,
+                           .read_fields = pj_read_field_table,
+                           .klass = klass,
+                           .order = PJ_FIELD_ORDER};
+    pj_hierarchy methods = fields;
+    methods.order = PJ_METHOD_ORDER;
     for (size_t i = 0; i < count; i++) {
-        if (rows[i].kind != PREJNI_KIND_CLASS) {
-            check_member(in, &rows[i], &hierarchy);
+        if (members[i].kind != PREJNI_KIND_CLASS) {
+            check_member(in, &members[i], &fields, &methods);
         }
     }
-    pj_members_free(&hierarchy);
+    pj_hierarchy_free(&fields);
+    pj_hierarchy_free(&methods);
     (*jvm->env)->DeleteLocalRef(jvm->env, klass);
 }
 
@@ -127,28 +113,26 @@ static int by_class_and_name(const void *left, const void *right) {
                       : strcmp(a->name == NULL ? "" : a->name, b->name == NULL ? "" : b->name);
 }
 
-static void check_table(const checker *in, const table *checked) {
-    prejni_member *rows = NULL;
+static void check_table(const checker *in, const offered_table *checked) {
+    prejni_member *sorted = NULL;
     size_t count = 0;
     for (size_t i = 0; i < checked->count; i++) {
-        if (checked->members[i].slot == NULL || checked->members[i].class_name == NULL) {
+        if (!pj_member_is_complete(&checked->members[i])) {
             pj_note_problem(in->findings, PJ_BAD_TABLE_ROW, in->source, NULL,
-                            "a row is empty; check the array's length");
+                            "a member is incomplete; check the array's length");
         } else {
-            rows = pj_grow(rows, count, sizeof *rows);
-            rows[count++] = checked->members[i];
+            sorted = pj_grow(sorted, count, sizeof *sorted);
+            sorted[count++] = checked->members[i];
         }
     }
     if (count > 1) {
-        qsort(rows, count, sizeof *rows, by_class_and_name);
+        qsort(sorted, count, sizeof *sorted, by_class_and_name);
     }
-    for (size_t start = 0, end = 0; start < count; start = end) {
-        while (end < count && strcmp(rows[start].class_name, rows[end].class_name) == 0) {
-            end++;
-        }
-        check_class(in, rows + start, end - start);
+    for (size_t start = 0, length = 0; start < count; start += length) {
+        length = pj_class_run_length(sorted + start, count - start);
+        check_class(in, sorted + start, length);
     }
-    free(rows);
+    free(sorted);
 }
 
 void pj_check_tables(const pj_loader *loader, const char *library, pj_findings *findings) {

@@ -191,18 +191,27 @@ void pj_manifest_settle(pj_manifest *manifest) {
     }
 }
 
-size_t pj_entry_seek(const pj_entry *entry, pj_listed_kind kind, const char *name, size_t *first) {
+static int compare_key(const pj_listed *listed, const pj_listed *key, size_t length) {
+    const char *parameters = listed->parameters == NULL ? "" : listed->parameters;
+    int order = compare_name(listed, key->kind, key->name);
+    order = order != 0 ? order : strncmp(parameters, key->parameters, length);
+    return order != 0 ? order : parameters[length] != '\0';
+}
+
+size_t pj_entry_seek(const pj_entry *entry, pj_listed_kind kind, const char *name,
+                     const char *parameters, size_t length, size_t *first) {
+    const pj_listed key = {.kind = kind, .name = name, .parameters = parameters};
     size_t low = 0;
     for (size_t high = entry->count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (compare_name(&entry->listed[middle], kind, name) < 0) {
+        if (compare_key(&entry->listed[middle], &key, length) < 0) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
     size_t end = low;
-    while (end < entry->count && compare_name(&entry->listed[end], kind, name) == 0) {
+    while (end < entry->count && compare_key(&entry->listed[end], &key, length) == 0) {
         end++;
     }
     *first = low;

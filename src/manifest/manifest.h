@@ -86,8 +86,12 @@ const pj_entry *pj_manifest_entry(const pj_manifest *manifest, const char *class
 const pj_condition *pj_manifest_condition(const pj_manifest *manifest, const char *class_name,
                                           size_t length);
 
-/* Returns how many of `entry->listed` have this kind and name; they start at `*first`. */
-size_t pj_entry_seek(const pj_entry *entry, pj_listed_kind kind, const char *name, size_t *first);
+/*
+ * Returns how many of `entry->listed` have this kind, name and `length` bytes of parameters; they
+ * start at `*first`. A length of 0 finds those that give none.
+ */
+size_t pj_entry_seek(const pj_entry *entry, pj_listed_kind kind, const char *name,
+                     const char *parameters, size_t length, size_t *first);
 
 void pj_manifest_free(pj_manifest *manifest);
 

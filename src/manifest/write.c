@@ -124,12 +124,14 @@ static bool same(const char *a, const char *b) {
 
 static bool holds(const pj_entry *held, const pj_listed *listed) {
     size_t first = 0;
-    size_t count = held == NULL ? 0 : pj_entry_seek(held, listed->kind, listed->name, &first);
+    const char *parameters = listed->parameters == NULL ? "" : listed->parameters;
+    size_t count = held == NULL ? 0
+                                : pj_entry_seek(held, listed->kind, listed->name, parameters,
+                                                strlen(parameters), &first);
     for (size_t i = first; i < first + count; i++) {
         const pj_listed *old = &held->listed[i];
-        if (same(old->parameters, listed->parameters) &&
-            (old->condition == NULL ||
-             (listed->condition != NULL && same(old->condition->name, listed->condition->name)))) {
+        if (old->condition == NULL ||
+            (listed->condition != NULL && same(old->condition->name, listed->condition->name))) {
             return true;
         }
     }

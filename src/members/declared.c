@@ -48,3 +48,14 @@ bool pj_each_declared_method(jvmtiEnv *jvmti, jclass holder, pj_declared_visitor
     release(jvmti, ids);
     return fine;
 }
+
+bool pj_text_add_jni_name(pj_text *text, jvmtiEnv *jvmti, jclass klass) {
+    char *signature;
+    if ((*jvmti)->GetClassSignature(jvmti, klass, &signature, NULL) != JVMTI_ERROR_NONE) {
+        return false;
+    }
+    size_t wrapping = signature[0] == 'L';
+    pj_text_append(text, signature + wrapping, strlen(signature) - 2 * wrapping);
+    release(jvmti, signature);
+    return !text->failed;
+}

@@ -13,9 +13,9 @@ typedef struct {
     JNIEnv *env;
     pj_search_order order;
     pj_supertypes *list;
-} walk;
+} supertype_walk;
 
-static bool append(const walk *at, pj_supertype type) {
+static bool append(const supertype_walk *at, pj_supertype type) {
     pj_supertypes *list = at->list;
     pj_supertype *grown = realloc(list->items, (list->count + 1) * sizeof *grown);
     if (grown == NULL) {
@@ -31,10 +31,10 @@ static bool append(const walk *at, pj_supertype type) {
     return true;
 }
 
-static bool add_supertypes(const walk *at, jclass klass);
+static bool add_supertypes(const supertype_walk *at, jclass klass);
 
 /* The paths to an interface can double with each level of a hierarchy. */
-static bool add_interface_once(const walk *at, jclass klass) {
+static bool add_interface_once(const supertype_walk *at, jclass klass) {
     pj_supertype type = {.klass = klass, .is_interface = true};
     if ((*at->jvmti)->GetObjectHashCode(at->jvmti, klass, &type.hash) != JVMTI_ERROR_NONE) {
         return false;
@@ -53,7 +53,7 @@ static bool add_interface_once(const walk *at, jclass klass) {
  * For methods this leaves out the classes, and lists the interfaces backwards: each after all that
  * it extends. A prepared class's supertypes are prepared too (JVMS 5.4).
  */
-static bool add_supertypes(const walk *at, jclass klass) {
+static bool add_supertypes(const supertype_walk *at, jclass klass) {
     JNIEnv *env = at->env;
     jvmtiEnv *jvmti = at->jvmti;
     if ((*env)->PushLocalFrame(env, STEP_REFERENCES) != JNI_OK) {
@@ -81,7 +81,7 @@ static bool add_supertypes(const walk *at, jclass klass) {
     return fine;
 }
 
-static bool add_superclasses(const walk *at, jclass klass) {
+static bool add_superclasses(const supertype_walk *at, jclass klass) {
     JNIEnv *env = at->env;
     jboolean is_interface;
     if ((*at->jvmti)->IsInterface(at->jvmti, klass, &is_interface) != JVMTI_ERROR_NONE) {
@@ -103,7 +103,7 @@ static bool add_superclasses(const walk *at, jclass klass) {
 
 bool pj_supertypes_list(jvmtiEnv *jvmti, JNIEnv *env, jclass klass, pj_search_order order,
                         pj_supertypes *list) {
-    const walk at = {jvmti, env, order, list};
+    const supertype_walk at = {jvmti, env, order, list};
     if (order == PJ_FIELD_ORDER) {
         return add_supertypes(&at, klass);
     }

@@ -1,6 +1,6 @@
 /* A class and its supertypes, in the order in which JNI looks for a member. */
-#ifndef PJ_AGENT_SUPERTYPES_H
-#define PJ_AGENT_SUPERTYPES_H
+#ifndef PJ_MEMBERS_SUPERTYPES_H
+#define PJ_MEMBERS_SUPERTYPES_H
 
 #include <jvmti.h>
 #include <stdbool.h>

@@ -118,9 +118,9 @@ class CheckTest {
         p.Base is written with dots; JNI takes slashes, and $ for a nested class
         p.Base has no field "long created"; it has "static long created"
         p.Base has no field "int nativeAddress"; it has "long nativeAddress"
-        p.Base.x has a descriptor that its slot cannot take
-        p.Child has no method "<init>(int)"; it has "<init>()"
-        p.Child.created can change; bind it as a static field, not as a constant
+        p.Base: "I" is not a descriptor that the slot of "x" can take
+        p.Child has no constructor "<init>(int)"; it has "<init>()"
+        p.Child can change its field "created"; bind it as a static field, not as a constant
         p.Child has no method "static int unit()"; it has "void wait()"
         class p.Gone is not on the class path
         Found 5 classes and 8 members; 8 errors, 0 warnings
