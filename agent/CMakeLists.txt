@@ -1,6 +1,6 @@
 add_subdirectory(hotspot)
 
-add_library(prejni_agent SHARED agent.c loads.c options.c
+add_library(prejni_agent SHARED agent.c loads.c options.c outputs.c
             cache/cache.c cache/classes.c cache/handles.c cache/records.c cache/registry.c
             cache/map.c functions/lookups.c functions/jni_table.c
             preload/preload.c preload/search.c)

@@ -3,11 +3,10 @@
 #include "functions/lookups.h"
 #include "hotspot/definer.h"
 #include "hotspot/hotspot.h"
-#include "loads.h"
+#include "outputs.h"
 #include "preload/preload.h"
 #include "preload/search.h"
 #include "report/recording.h"
-#include "report/report.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -110,22 +109,6 @@ static void JNICALL on_init(jvmtiEnv *environment, JNIEnv *env, jthread thread) 
     pj_load_apply(environment, env, &at_launch);
 }
 
-/* Writes every recording, and the report where the latest load that wants one says. */
-static void write_results(JNIEnv *env) {
-    const pj_options *reporting = NULL;
-    for (const pj_load *load = pj_latest_load(); load != NULL; load = load->earlier) {
-        if (load->options.record_path != NULL) {
-            pj_recording_save(load->options.record_path, load->options.record_mode);
-        }
-        if (reporting == NULL && load->options.report) {
-            reporting = &load->options;
-        }
-    }
-    if (reporting != NULL) {
-        pj_report_write(env, reporting->report_path, refusal(env));
-    }
-}
-
 static void JNICALL on_dump(jvmtiEnv *environment) {
     (void)environment;
     JNIEnv *env;
@@ -137,7 +120,7 @@ static void JNICALL on_dump(jvmtiEnv *environment) {
         (*env)->ExceptionClear(env);
         return;
     }
-    write_results(env);
+    pj_outputs_write(env, refusal(env), false);
     (*env)->PopLocalFrame(env, NULL);
 }
 
@@ -160,7 +143,7 @@ static void JNICALL on_death(jvmtiEnv *environment, JNIEnv *env) {
     (void)environment;
     pj_hotspot_stop();
     run_last_task(env);
-    write_results(env);
+    pj_outputs_write(env, refusal(env), true);
 }
 
 static bool join_vm(JavaVM *java_vm) {

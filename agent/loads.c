@@ -2,6 +2,7 @@
 
 #include "functions/lookups.h"
 #include "hotspot/hotspot.h"
+#include "outputs.h"
 #include "preload/preload.h"
 #include "preload/search.h"
 
@@ -22,6 +23,7 @@ void pj_load_apply(jvmtiEnv *jvmti, JNIEnv *env, pj_load *load) {
     } else {
         pj_search_abandon();
     }
+    pj_outputs_reserve(load);
     latest = load;
     /* The cache comes first, since the manifests fill it. */
     pj_lookups_start(jvmti, env, !options->cache_off, pj_options_observe(options));

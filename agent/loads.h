@@ -11,6 +11,9 @@ typedef struct pj_load {
     pj_options options;
     /* What the scan found. Only the first load scans. */
     pj_manifest found;
+    /* Whether a JVM that started earlier had reserved the file. */
+    bool report_is_taken;
+    bool recording_is_taken;
     const struct pj_load *earlier;
 } pj_load;
 

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <limits.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,131 +14,79 @@
 
 #define PID_MARK "{pid}"
 
-typedef enum {
-    APPLIED,
-    /* The value does not fit the option's form. */
-    MISSPELLED,
-    /* The error has been written. */
-    FAILED
-} verdict;
-
 typedef struct {
-    const char *name;
     const char *form;
     const char *effect;
-    /* `value` is NULL if there is no "=". */
-    verdict (*apply)(pj_options *options, const char *value, pj_text *error);
-} option;
+    /* Takes a path, or NULL if the form allows none. Without this, the option sets `flag`. */
+    bool (*apply)(pj_options *options, const char *path, pj_text *error);
+    size_t flag;
+} agent_option;
 
-/* The caller frees the result. NULL if memory ran out. */
-static char *expand_path(const char *value, pj_text *error) {
-    pj_text path = {0};
-    for (const char *mark; (mark = strstr(value, PID_MARK)) != NULL;
-         value = mark + strlen(PID_MARK)) {
-        pj_text_append(&path, value, (size_t)(mark - value));
-        pj_text_format(&path, "%ld", (long)getpid());
-    }
-    pj_text_add(&path, value);
-    if (path.failed) {
-        pj_text_free(&path);
-        pj_text_add(error, "out of memory");
-    }
-    return path.data;
-}
-
-static verdict apply_manifest(pj_options *options, const char *value, pj_text *error) {
-    if (value == NULL || *value == '\0') {
-        return MISSPELLED;
-    }
-    char *path = expand_path(value, error);
-    bool read = path != NULL && pj_manifest_read_path(&options->manifest, path, error);
-    free(path);
+static bool apply_manifest(pj_options *options, const char *path, pj_text *error) {
+    bool read = pj_manifest_read_path(&options->manifest, path, error);
     /* The parsed JSON was many times the size of what is kept, and lies below it in the heap. */
     malloc_trim(0);
-    return read ? APPLIED : FAILED;
+    return read;
 }
 
-/* Why no file can be written there, as an errno value, or 0. Creates nothing. */
-static int write_obstacle(const char *path) {
+static bool no_memory(pj_text *error) {
+    pj_text_add(error, "out of memory");
+    return false;
+}
+
+static int access_error(const char *path, int mode) {
+    return access(path, mode) == 0 ? 0 : errno;
+}
+
+/*
+ * Why the file can't be written, as an errno value, or 0. Creates nothing. A recording makes its
+ * folders and replaces its file, and a report does neither.
+ */
+static int write_error(const char *path, bool is_recording) {
     struct stat status;
-    if (stat(path, &status) == 0) {
-        return S_ISDIR(status.st_mode) ? EISDIR : access(path, W_OK) == 0 ? 0 : errno;
-    }
-    if (errno != ENOENT) {
-        return errno;
-    }
-    char *copy = strdup(path);
-    int cause = copy == NULL ? ENOMEM : access(dirname(copy), W_OK) == 0 ? 0 : errno;
-    free(copy);
-    return cause;
-}
-
-static verdict apply_report(pj_options *options, const char *value, pj_text *error) {
-    options->report = true;
-    free(options->report_path);
-    options->report_path = NULL;
-    if (value == NULL) {
-        return APPLIED;
-    }
-    if (*value == '\0') {
-        return MISSPELLED;
-    }
-    options->report_path = expand_path(value, error);
-    if (options->report_path == NULL) {
-        return FAILED;
-    }
-    /* Found now, the mistake costs a restart; found at exit, it costs the run. */
-    int cause = write_obstacle(options->report_path);
-    if (cause != 0) {
-        pj_text_add_printable(error, options->report_path);
-        pj_text_format(error, ": the report cannot be written: %s", strerror(cause));
-    }
-    return cause == 0 ? APPLIED : FAILED;
-}
-
-/* Why the folder can't be created or written in, as an errno value, or 0. Creates nothing. */
-static int folder_obstacle(char *folder) {
-    struct stat status;
-    while (stat(folder, &status) != 0) {
-        if (errno != ENOENT || strcmp(folder, ".") == 0) {
+    if (stat(path, &status) != 0) {
+        if (errno != ENOENT) {
             return errno;
         }
+    } else if (S_ISDIR(status.st_mode)) {
+        return EISDIR;
+    } else if (!is_recording) {
+        return access_error(path, W_OK);
+    }
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    char *folder = dirname(copy);
+    while (is_recording && access_error(folder, F_OK) == ENOENT && strcmp(folder, ".") != 0) {
         folder = dirname(folder);
     }
-    return !S_ISDIR(status.st_mode) ? ENOTDIR : access(folder, W_OK | X_OK) == 0 ? 0 : errno;
+    return access_error(folder, W_OK | X_OK);
 }
 
-/* As with the report, a mistake that is found only at exit costs the run. */
-static bool can_record(const char *path, pj_save_mode mode, pj_text *error) {
-    char *copy = strdup(path);
-    int cause = copy == NULL ? ENOMEM : folder_obstacle(dirname(copy));
-    free(copy);
+/* Found now, the mistake costs a restart; found at exit, it costs the run. */
+static bool can_write(const char *path, bool is_recording, pj_text *error) {
+    int cause = write_error(path, is_recording);
     if (cause != 0) {
         pj_text_add_printable(error, path);
-        pj_text_format(error, ": look-ups cannot be recorded there: %s", strerror(cause));
-        return false;
+        pj_text_format(error, ": %s: %s",
+                       is_recording ? "look-ups cannot be recorded there"
+                                    : "the report cannot be written",
+                       strerror(cause));
     }
-    pj_manifest present = {0};
-    bool is_sound = mode != PJ_SAVE_MERGING || access(path, F_OK) != 0 ||
-                    pj_manifest_read_path(&present, path, error);
-    pj_manifest_free(&present);
-    return is_sound;
+    return cause == 0;
 }
 
-static verdict record_in(pj_options *options, const char *value, pj_save_mode mode,
-                         pj_text *error) {
-    if (value == NULL || *value == '\0') {
-        return MISSPELLED;
-    }
-    char *folder = expand_path(value, error);
-    char *path = NULL;
-    if (folder != NULL && asprintf(&path, "%s/reachability-metadata.json", folder) < 0) {
-        pj_text_add(error, "out of memory");
-        path = NULL;
-    }
-    free(folder);
-    if (path == NULL) {
-        return FAILED;
+static bool apply_report(pj_options *options, const char *path, pj_text *error) {
+    options->report = true;
+    free(options->report_path);
+    options->report_path = path == NULL ? NULL : strdup(path);
+    return path == NULL ||
+           (options->report_path == NULL ? no_memory(error) : can_write(path, false, error));
+}
+
+static bool record_in(pj_options *options, const char *folder, pj_save_mode mode, pj_text *error) {
+    char *path;
+    if (asprintf(&path, "%s/reachability-metadata.json", folder) < 0) {
+        return no_memory(error);
     }
     bool conflicts = options->record_path != NULL &&
                      (options->record_mode != mode || strcmp(options->record_path, path) != 0);
@@ -147,103 +96,110 @@ static verdict record_in(pj_options *options, const char *value, pj_save_mode mo
     if (conflicts) {
         pj_text_add(error, "look-ups are recorded in one folder; give config-output-dir or "
                            "config-merge-dir only once");
+        return false;
     }
-    return !conflicts && can_record(path, mode, error) ? APPLIED : FAILED;
+    pj_manifest present = {0};
+    bool is_sound =
+        can_write(path, true, error) && (mode != PJ_SAVE_MERGING || access(path, F_OK) != 0 ||
+                                         pj_manifest_read_path(&present, path, error));
+    pj_manifest_free(&present);
+    return is_sound;
 }
 
-static verdict apply_output_dir(pj_options *options, const char *value, pj_text *error) {
-    return record_in(options, value, PJ_SAVE_REPLACING, error);
+static bool apply_output_dir(pj_options *options, const char *folder, pj_text *error) {
+    return record_in(options, folder, PJ_SAVE_REPLACING, error);
 }
 
-static verdict apply_merge_dir(pj_options *options, const char *value, pj_text *error) {
-    return record_in(options, value, PJ_SAVE_MERGING, error);
+static bool apply_merge_dir(pj_options *options, const char *folder, pj_text *error) {
+    return record_in(options, folder, PJ_SAVE_MERGING, error);
 }
 
-static verdict turn_off(bool *is_off, const char *value) {
-    *is_off = true;
-    return value != NULL && strcmp(value, "off") == 0 ? APPLIED : MISSPELLED;
-}
+#define SETS(flag) NULL, offsetof(pj_options, flag)
 
-static verdict apply_scan(pj_options *options, const char *value, pj_text *error) {
-    (void)error;
-    return turn_off(&options->scan_off, value);
-}
-
-static verdict apply_cache(pj_options *options, const char *value, pj_text *error) {
-    (void)error;
-    return turn_off(&options->cache_off, value);
-}
-
-static verdict apply_direct(pj_options *options, const char *value, pj_text *error) {
-    (void)error;
-    return turn_off(&options->direct_off, value);
-}
-
-static verdict apply_strict(pj_options *options, const char *value, pj_text *error) {
-    (void)error;
-    options->strict = true;
-    return value == NULL ? APPLIED : MISSPELLED;
-}
-
-static verdict apply_help(pj_options *options, const char *value, pj_text *error) {
-    (void)error;
-    options->help = true;
-    return value == NULL ? APPLIED : MISSPELLED;
-}
-
-static const option OPTIONS[] = {
-    {"manifest", "manifest=PATH", "resolve what this file or folder lists as its classes load",
-     apply_manifest},
-    {"scan", "scan=off", "don't look for manifests on the class path and module path", apply_scan},
-    {"cache", "cache=off", "leave every JNI look-up to the JVM", apply_cache},
-    {"direct", "direct=off", "never touch the heap: every field goes through JNI", apply_direct},
-    {"strict", "strict", "end the JVM if a loaded class lacks a member that manifest= lists",
-     apply_strict},
-    {"config-output-dir", "config-output-dir=DIR",
-     "record look-ups in DIR/reachability-metadata.json", apply_output_dir},
-    {"config-merge-dir", "config-merge-dir=DIR", "likewise, keeping what that file holds",
-     apply_merge_dir},
-    {"report", "report[=FILE]",
-     "print members and look-ups at exit and on jcmd PID JVMTI.data_dump", apply_report},
-    {"help", "help", "print this and exit", apply_help},
+static const agent_option OPTIONS[] = {
+    {"manifest=PATH", "resolve what this file or folder lists as its classes load", apply_manifest,
+     0},
+    {"scan=off", "don't look for manifests on the class path and module path", SETS(scan_off)},
+    {"cache=off", "leave every JNI look-up to the JVM", SETS(cache_off)},
+    {"direct=off", "never touch the heap: every field goes through JNI", SETS(direct_off)},
+    {"strict", "end the JVM if a loaded class lacks a member that manifest= lists", SETS(strict)},
+    {"config-output-dir=DIR", "record look-ups in DIR/reachability-metadata.json", apply_output_dir,
+     0},
+    {"config-merge-dir=DIR", "likewise, keeping what that file holds", apply_merge_dir, 0},
+    {"report[=FILE]", "print members and look-ups at exit and on jcmd PID JVMTI.data_dump",
+     apply_report, 0},
+    {"help", "print this and exit", SETS(help)},
 };
 
 enum {
     OPTION_COUNT = sizeof OPTIONS / sizeof *OPTIONS
 };
 
-static const option *find_option(const char *item, size_t name_length) {
+static const agent_option *find_option(const char *item, size_t name_length) {
     for (size_t i = 0; i < OPTION_COUNT; i++) {
-        if (strlen(OPTIONS[i].name) == name_length &&
-            memcmp(OPTIONS[i].name, item, name_length) == 0) {
+        if (strcspn(OPTIONS[i].form, "=[") == name_length &&
+            memcmp(OPTIONS[i].form, item, name_length) == 0) {
             return &OPTIONS[i];
         }
     }
     return NULL;
 }
 
+static bool apply_path(pj_options *options, const agent_option *option, const char *value,
+                       pj_text *error) {
+    pj_text path = {0};
+    for (const char *mark; (mark = strstr(value, PID_MARK)) != NULL;
+         value = mark + strlen(PID_MARK)) {
+        pj_text_format(&path, "%.*s%ld", (int)(mark - value), value, (long)getpid());
+    }
+    pj_text_add(&path, value);
+    bool fine = path.failed ? no_memory(error) : option->apply(options, path.data, error);
+    pj_text_free(&path);
+    return fine;
+}
+
 static bool apply(pj_options *options, const char *item, pj_text *error) {
     size_t name_length = strcspn(item, "=");
-    const char *value = item[name_length] == '=' ? item + name_length + 1 : NULL;
-    const option *known = find_option(item, name_length);
-    verdict result = known == NULL ? MISSPELLED : known->apply(options, value, error);
-    if (result == MISSPELLED) {
-        pj_text_add(error, known == NULL ? "unknown option \"" : "malformed option \"");
-        pj_text_add_printable(error, item);
-        pj_text_add(error, "\"; the options are ");
-        for (size_t i = 0; i < OPTION_COUNT; i++) {
-            pj_text_format(error, "%s%s", i == 0 ? "" : ", ", OPTIONS[i].form);
+    const char *rest = item + name_length;
+    const agent_option *option = find_option(item, name_length);
+    if (option != NULL && option->apply == NULL && strcmp(item, option->form) == 0) {
+        *(bool *)((char *)options + option->flag) = true;
+        return true;
+    }
+    if (option != NULL && option->apply != NULL) {
+        if (rest[0] == '=' && rest[1] != '\0') {
+            return apply_path(options, option, rest + 1, error);
+        }
+        if (rest[0] == '\0' && option->form[name_length] == '[') {
+            return option->apply(options, NULL, error);
         }
     }
-    return result == APPLIED;
+    pj_text_add(error, option == NULL ? "unknown option \"" : "malformed option \"");
+    pj_text_add_printable(error, item);
+    pj_text_add(error, "\"; the options are ");
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        pj_text_format(error, "%s%s", i == 0 ? "" : ", ", OPTIONS[i].form);
+    }
+    return false;
+}
+
+static bool is_in_environment(const char *text) {
+    const char *const names[] = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const char *value = getenv(names[i]);
+        if (value != NULL && strstr(value, text) != NULL) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool pj_options_parse(pj_options *options, const char *text, pj_text *error) {
     char *items = strdup(text == NULL ? "" : text);
     if (items == NULL) {
-        pj_text_add(error, "out of memory");
-        return false;
+        return no_memory(error);
     }
+    options->is_from_environment |= *items != '\0' && is_in_environment(items);
     bool fine = true;
     char *rest;
     for (const char *item = strtok_r(items, ",", &rest); fine && item != NULL;

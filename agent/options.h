@@ -15,6 +15,8 @@ typedef struct {
     bool direct_off;
     bool strict;
     bool help;
+    /* Whether a variable such as JAVA_TOOL_OPTIONS gave them, so that other JVMs get them too. */
+    bool is_from_environment;
     bool report;
     /* Owned. NULL for standard error. */
     char *report_path;

@@ -121,6 +121,13 @@ static bool add_to(pj_manifest *manifest, const item *each) {
                : pj_manifest_add_field(manifest, each->names, name);
 }
 
+bool pj_recording_is_empty(void) {
+    pthread_mutex_lock(&lock);
+    bool is_empty = items == NULL && !is_incomplete;
+    pthread_mutex_unlock(&lock);
+    return is_empty;
+}
+
 void pj_recording_save(const char *path, pj_save_mode mode) {
     pj_manifest manifest = {0};
     pthread_mutex_lock(&lock);

@@ -20,6 +20,8 @@ void pj_record_lookup(const pj_lookup *lookup, void *answer);
 /* Records the constructor if the class has it. */
 void pj_record_constructor(jclass klass, const char *descriptor);
 
+bool pj_recording_is_empty(void);
+
 /* Writes all that has been recorded so far. A failure is told on standard error. */
 void pj_recording_save(const char *path, pj_save_mode mode);
 

@@ -4,6 +4,7 @@
 #include "cache/map.h"
 #include "functions/lookups.h"
 #include "loads.h"
+#include "manifest/disk.h"
 #include "report/lookup_stats.h"
 #include "support/utf8.h"
 
@@ -100,7 +101,7 @@ static void compose(pj_text *report, JNIEnv *env, const char *refusal) {
 }
 
 static void write_file(const char *path, const char *content) {
-    FILE *file = fopen(path, "we");
+    FILE *file = pj_file_open_output(path);
     bool written = file != NULL && fputs(content, file) != EOF;
     if ((file != NULL && fclose(file) != 0) || !written) {
         fprintf(stderr, "prejni: %s: the report cannot be written: %s\n", path, strerror(errno));

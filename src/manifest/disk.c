@@ -1,12 +1,11 @@
 #include "manifest/disk.h"
 
-#include "manifest/document.h"
 #include "manifest/reader.h"
 #include "support/utf8.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -51,17 +50,80 @@ bool pj_file_read(const char *path, pj_text *content, pj_text *error) {
             return true;
         }
     }
-    pj_document_refuse_size(path, error);
+    pj_text_add_printable(error, path);
+    pj_text_format(error, ": larger than the limit of %d MiB; split it into several manifests",
+                   PJ_MANIFEST_MAX_BYTES >> 20);
     return false;
 }
 
-/* A folder that can't be made shows when the file is opened. */
-static void make_parents(char *path) {
+void pj_make_folders(char *path) {
     for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         mkdir(path, 0777);
         *slash = '/';
     }
+}
+
+/* Standard output or error, if it goes to this file; else -1. */
+static int standard_stream_to(const struct stat *file) {
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        struct stat stream;
+        if (fstat(descriptor, &stream) == 0 && stream.st_dev == file->st_dev &&
+            stream.st_ino == file->st_ino) {
+            return descriptor;
+        }
+    }
+    return -1;
+}
+
+/* Whether one of the links from the path to its file is the kernel's, in /proc. */
+static bool leads_through_proc(const char *path) {
+    enum {
+        MOST_LINKS = 40
+    };
+    char link[PATH_MAX];
+    char target[PATH_MAX];
+    struct stat proc;
+    struct stat status;
+    snprintf(link, sizeof link, "%s", path);
+    for (int i = 0; i < MOST_LINKS && lstat(link, &status) == 0 && S_ISLNK(status.st_mode); i++) {
+        if (lstat("/proc/self", &proc) == 0 && proc.st_dev == status.st_dev) {
+            return true;
+        }
+        ssize_t length = readlink(link, target, sizeof target);
+        if (length <= 0) {
+            break;
+        }
+        char *start = target[0] == '/' ? link : basename(link);
+        snprintf(start, (size_t)(link + sizeof link - start), "%.*s", (int)length, target);
+    }
+    return false;
+}
+
+bool pj_file_is_stream(const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 &&
+           (!S_ISREG(file.st_mode) || standard_stream_to(&file) >= 0 || leads_through_proc(path));
+}
+
+/* A copy of a standard descriptor shares its position, and works for a socket too. */
+static int open_stream(const char *path) {
+    struct stat file;
+    int standard = stat(path, &file) == 0 ? standard_stream_to(&file) : -1;
+    return standard >= 0 ? fcntl(standard, F_DUPFD_CLOEXEC, 0)
+                         : open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+}
+
+FILE *pj_file_open_output(const char *path) {
+    if (!pj_file_is_stream(path)) {
+        return fopen(path, "we");
+    }
+    int descriptor = open_stream(path);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (file == NULL && descriptor >= 0) {
+        close(descriptor);
+    }
+    return file;
 }
 
 /*
@@ -107,7 +169,7 @@ static bool fill(int file, const char *path, pj_file_producer *produce, void *co
 
 static bool replace(const char *path, char *draft, pj_file_producer *produce, void *context,
                     pj_text *error) {
-    make_parents(draft);
+    pj_make_folders(draft);
     int file = lock_draft(draft);
     if (file < 0) {
         return cannot_be("written", path, errno, error);
@@ -132,7 +194,7 @@ static bool replace(const char *path, char *draft, pj_file_producer *produce, vo
 
 static bool write_in_place(const char *path, pj_file_producer *produce, void *context,
                            pj_text *error) {
-    int file = open(path, O_WRONLY | O_CLOEXEC);
+    int file = open_stream(path);
     if (file < 0) {
         return cannot_be("written", path, errno, error);
     }
@@ -142,8 +204,7 @@ static bool write_in_place(const char *path, pj_file_producer *produce, void *co
 }
 
 bool pj_file_replace(const char *path, pj_file_producer *produce, void *context, pj_text *error) {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+    if (pj_file_is_stream(path)) {
         return write_in_place(path, produce, context, error);
     }
     char *real = realpath(path, NULL);
