@@ -170,6 +170,86 @@ class GenerateTest {
     assertEquals("1 3 4 2\n", Outcome.of(jvm.process(main)).assertClean().out());
   }
 
+  /** Users check such headers in. This one is as version 0.1.0 wrote it, and never changes. */
+  @Test
+  void aStoredTableStillCompilesBindsAndPassesCheck(@TempDir Path folder) throws IOException {
+    Samples.compile(
+        folder,
+        """
+        package p;
+        final class Kinds {
+          static final int LIMIT = 1;
+          static final String NAME = "ab";
+          static long created = 3;
+          static int[] shared = new int[4];
+          double weight = 5;
+          String label = "abcdef";
+          int größe;
+          Kinds(int size) {
+            größe = size;
+          }
+          int add(int amount, String[] unused) {
+            return größe + amount;
+          }
+          static short nine() {
+            return 9;
+          }
+          static native String describe();
+          public static void main(String[] arguments) {
+            System.load(arguments[0]);
+            System.out.println(describe());
+          }
+        }
+        """);
+    Files.copy(Build.source().resolve("tests/cli/ids-0.1.0.h.txt"), folder.resolve("ids.h"));
+    Files.writeString(
+        folder.resolve("use.c"),
+        """
+        #include "ids.h"
+        #include <stdio.h>
+        PREJNI_CHECKABLE(ids_members);
+        JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
+            static prejni_table *table;
+            (void)reserved;
+            return prejni_bind(vm, ids_members, ids_count, &table) ? JNI_ERR : JNI_VERSION_1_8;
+        }
+        JNIEXPORT jstring JNICALL Java_p_Kinds_describe(JNIEnv *env, jclass unused) {
+            char text[64];
+            jobject kinds = prejni_new(env, ids.p_Kinds.init__I, 7);
+            jstring name = prejni_get_object_constant(env, ids.p_Kinds.f_NAME);
+            jarray shared = prejni_get_static_object(env, ids.p_Kinds.f_shared);
+            jstring label = prejni_get_object(env, kinds, ids.p_Kinds.f_label);
+            (void)unused;
+            snprintf(text, sizeof text, "%d %d %d %d %g %d %d %d %d",
+                     prejni_get_int_constant(env, ids.p_Kinds.f_LIMIT),
+                     (*env)->GetStringLength(env, name),
+                     (int)prejni_get_static_long(env, ids.p_Kinds.f_created),
+                     (*env)->GetArrayLength(env, shared),
+                     prejni_get_double(env, kinds, ids.p_Kinds.f_weight),
+                     (*env)->GetStringLength(env, label),
+                     prejni_get_int(env, kinds, ids.p_Kinds.f_gr_000f6_000dfe),
+                     prejni_call_int(env, kinds, ids.p_Kinds.m_add__I_3Ljava_lang_String_2, 1, NULL),
+                     prejni_call_static_short(env, ids.p_Kinds.m_nine));
+            return (*env)->NewStringUTF(env, text);
+        }
+        """);
+    Files.copy(Build.folder().resolve("lib/libprejni.a"), folder.resolve("libprejni.a"));
+    compile(folder, "c++ -std=c++11 -fsyntax-only -x c++ ids.h");
+    compile(folder, "cc -std=c11 -shared use.c libprejni.a -o t.so");
+    Prejni.run(folder, "check", "-cp", ".", "--table", "t.so")
+        .assertClean()
+        .assertPrinted("Found 2 classes and 10 members; 0 errors");
+
+    Jvm jvm = Jvm.on(Jdk.OLDEST).classPath("" + folder);
+    String[] main = {"p.Kinds", "" + folder.resolve("t.so")};
+    assertEquals("1 2 3 4 5 6 7 8 9\n", Outcome.of(jvm.process(main)).assertClean().out());
+    // A table's members count as look-ups, so this JVM replaces the last one's report.
+    Path report = Files.writeString(folder.resolve("report"), "earlier");
+    jvm.environment("JAVA_TOOL_OPTIONS", "-agentpath:" + Build.agent() + "=report=" + report);
+    assertEquals("1 2 3 4 5 6 7 8 9\n", Outcome.of(jvm.process(main)).assertClean().out());
+    assertTrue(Files.readString(report).contains("double weight"));
+  }
+
   @Test
   void anOverloadRenamesNothing(@TempDir Path folder) throws IOException {
     String manifest = "[{'name': 'A', " + EVERYTHING + "}]";
