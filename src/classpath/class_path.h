@@ -1,4 +1,4 @@
-/* The places that a class path or a module path names, as the java command finds them. */
+/* The jars and folders that a class path or a module path names, as the java command finds them. */
 #ifndef PJ_CLASSPATH_CLASS_PATH_H
 #define PJ_CLASSPATH_CLASS_PATH_H
 

@@ -21,18 +21,18 @@ typedef struct {
     bool is_folder;
     bool is_module;
     char path[];
-} place;
+} path_element;
 
 typedef struct {
     pj_manifest *manifest;
     const pj_scan_sink *sink;
     /* In the order of finding, so the table is also the queue. */
-    place *places;
+    path_element *elements;
     bool adding_modules;
     bool out_of_memory;
 } scanner;
 
-static void tell(scanner *scan, pj_text *warning) {
+static void pass_on_warning(scanner *scan, pj_text *warning) {
     if (warning->failed) {
         scan->out_of_memory = true;
     } else if (scan->sink->warning != NULL) {
@@ -45,25 +45,25 @@ static void warn(scanner *scan, const char *name, const char *cause) {
     pj_text warning = {0};
     pj_text_add_printable(&warning, name);
     pj_text_format(&warning, ": %s", cause);
-    tell(scan, &warning);
+    pass_on_warning(scan, &warning);
 }
 
 static void conclude(scanner *scan, const char *name, bool read, pj_text *error) {
     if (!read) {
-        tell(scan, error);
+        pass_on_warning(scan, error);
     } else if (scan->sink->found != NULL) {
         scan->sink->found(scan->sink->context, name);
     }
 }
 
-static void add_place(void *context, const char *path) {
+static void add_element(void *context, const char *path) {
     scanner *scan = context;
     struct stat status;
     if (stat(path, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) {
         return;
     }
     size_t size = strlen(path) + 1;
-    place *added = calloc(1, sizeof *added + size);
+    path_element *added = calloc(1, sizeof *added + size);
     if (added == NULL) {
         scan->out_of_memory = true;
         return;
@@ -73,10 +73,10 @@ static void add_place(void *context, const char *path) {
     added->is_folder = S_ISDIR(status.st_mode);
     added->is_module = scan->adding_modules;
     memcpy(added->path, path, size);
-    place *known;
-    HASH_FIND(hh, scan->places, added->identity, sizeof added->identity, known);
+    path_element *known;
+    HASH_FIND(hh, scan->elements, added->identity, sizeof added->identity, known);
     if (known == NULL) {
-        HASH_ADD(hh, scan->places, identity, sizeof added->identity, added);
+        HASH_ADD(hh, scan->elements, identity, sizeof added->identity, added);
         scan->out_of_memory |= added->hh.tbl == NULL;
     }
     if (added->hh.tbl == NULL) {
@@ -132,7 +132,8 @@ static void scan_folder(scanner *scan, const char *path) {
     pj_text_free(&root);
 }
 
-static void scan_jar(scanner *scan, pj_archive *jar, const char *path, const place *outermost);
+static void scan_jar(scanner *scan, pj_archive *jar, const char *path,
+                     const path_element *outermost);
 
 static void read_manifest_entry(scanner *scan, pj_archive *jar, const char *name) {
     pj_text content = {0};
@@ -167,7 +168,8 @@ static bool is_manifest_entry(const char *entry) {
 }
 
 /* `outermost` is NULL for a nested jar, whose own nested jars and Class-Path nothing loads. */
-static void scan_jar(scanner *scan, pj_archive *jar, const char *path, const place *outermost) {
+static void scan_jar(scanner *scan, pj_archive *jar, const char *path,
+                     const path_element *outermost) {
     /* Most jars have nothing, and then the walk ends at MANIFEST.MF, which is usually first. */
     bool wants_all = pj_archive_may_name(jar, (const char *[]){METADATA_FOLDER, "-INF/lib", NULL});
     /* A jar without one is not walked at all. The JDK takes any case; these are the ones in use. */
@@ -185,7 +187,7 @@ static void scan_jar(scanner *scan, pj_archive *jar, const char *path, const pla
             }
         } else if (wants_links && strcasecmp(entry, "META-INF/MANIFEST.MF") == 0) {
             wants_links = false;
-            scan->out_of_memory |= !pj_each_class_path_link(jar, path, add_place, scan);
+            scan->out_of_memory |= !pj_each_class_path_link(jar, path, add_element, scan);
         }
     }
     if (pj_archive_is_damaged(jar)) {
@@ -195,7 +197,7 @@ static void scan_jar(scanner *scan, pj_archive *jar, const char *path, const pla
     pj_text_free(&name);
 }
 
-static void scan_file(scanner *scan, const place *file) {
+static void scan_file(scanner *scan, const path_element *file) {
     const char *cause;
     pj_archive *jar = pj_archive_open(file->path, &cause);
     if (jar != NULL) {
@@ -211,23 +213,23 @@ void pj_manifest_scan(pj_manifest *manifest, const char *base, const char *class
                       const char *module_path, const pj_scan_sink *sink) {
     scanner scan = {.manifest = manifest, .sink = sink};
     if (class_path != NULL) {
-        scan.out_of_memory |= !pj_each_class_path_element(base, class_path, add_place, &scan);
+        scan.out_of_memory |= !pj_each_class_path_element(base, class_path, add_element, &scan);
     }
     if (module_path != NULL) {
         scan.adding_modules = true;
-        scan.out_of_memory |= !pj_each_module(base, module_path, add_place, &scan);
+        scan.out_of_memory |= !pj_each_module(base, module_path, add_element, &scan);
         scan.adding_modules = false;
     }
-    for (const place *next = scan.places; next != NULL; next = next->hh.next) {
+    for (const path_element *next = scan.elements; next != NULL; next = next->hh.next) {
         if (next->is_folder) {
             scan_folder(&scan, next->path);
         } else {
             scan_file(&scan, next);
         }
     }
-    place *done = scan.places;
-    HASH_CLEAR(hh, scan.places);
-    for (place *next; done != NULL; done = next) {
+    path_element *done = scan.elements;
+    HASH_CLEAR(hh, scan.elements);
+    for (path_element *next; done != NULL; done = next) {
         next = done->hh.next;
         free(done);
     }

@@ -1,7 +1,7 @@
 /*
  * Finds and reads the manifests under META-INF/native-image/, at any depth, in jars and folders.
- * It follows a jar's Class-Path and looks into the jars inside a Spring Boot jar. A place that does
- * not exist is passed over in silence, as the JVM does; nothing here fails.
+ * It follows a jar's Class-Path and looks into the jars inside a Spring Boot jar. An element that
+ * does not exist is passed over in silence, as the JVM does; nothing here fails.
  */
 #ifndef PJ_CLASSPATH_SCAN_H
 #define PJ_CLASSPATH_SCAN_H

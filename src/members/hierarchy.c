@@ -20,7 +20,7 @@ static bool make_room(pj_hierarchy *hierarchy) {
 static void keep(void *context, const pj_declared *member) {
     pj_hierarchy *hierarchy = context;
     if (hierarchy->reading != NULL && pj_is_method(member->descriptor) &&
-        !pj_supertype_passes_on(hierarchy->reading, member->name, member->modifiers)) {
+        !pj_is_inherited_from(hierarchy->reading, member->name, member->modifiers)) {
         return;
     }
     size_t name_size = strlen(member->name) + 1;

@@ -126,7 +126,7 @@ void pj_supertypes_free(JNIEnv *env, pj_supertypes *list) {
     *list = (pj_supertypes){0};
 }
 
-bool pj_supertype_passes_on(const pj_supertype *holder, const char *name, jint modifiers) {
+bool pj_is_inherited_from(const pj_supertype *holder, const char *name, jint modifiers) {
     return name[0] != '<' &&
            !(holder->is_interface && (modifiers & (JVM_ACC_STATIC | JVM_ACC_PRIVATE)) != 0);
 }

@@ -39,6 +39,6 @@ bool pj_supertypes_list(jvmtiEnv *jvmti, JNIEnv *env, jclass klass, pj_search_or
 void pj_supertypes_free(JNIEnv *env, pj_supertypes *list);
 
 /* Whether JNI finds this method of a supertype through a subtype. */
-bool pj_supertype_passes_on(const pj_supertype *holder, const char *name, jint modifiers);
+bool pj_is_inherited_from(const pj_supertype *holder, const char *name, jint modifiers);
 
 #endif
