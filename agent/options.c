@@ -207,7 +207,7 @@ bool pj_options_parse(pj_options *options, const char *text, pj_text *error) {
         fine = apply(options, item, error);
     }
     free(items);
-    pj_manifest_settle(&options->manifest);
+    pj_manifest_sort(&options->manifest);
     return fine;
 }
 

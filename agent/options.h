@@ -2,7 +2,8 @@
 #ifndef PJ_AGENT_OPTIONS_H
 #define PJ_AGENT_OPTIONS_H
 
-#include "manifest/write.h"
+#include "manifest/manifest.h"
+#include "manifest/merge.h"
 
 #include <stdio.h>
 

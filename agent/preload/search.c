@@ -65,7 +65,7 @@ static void release(jvmtiEnv *jvmti, search *done) {
 static void run(search *self) {
     pj_manifest_scan(&self->found, self->base, self->class_path, self->module_path,
                      &(pj_scan_sink){.warning = warn, .context = &self->warnings});
-    pj_manifest_settle(&self->found);
+    pj_manifest_sort(&self->found);
     if (self->found.entries != NULL) {
         /* Parsing takes several times the memory that is kept. */
         malloc_trim(0);

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <uthash.h>
 
 typedef struct {
     UT_hash_handle hh;
@@ -110,15 +111,11 @@ void pj_record_constructor(jclass klass, const char *descriptor) {
     }
 }
 
-static bool add_to(pj_manifest *manifest, const item *each) {
-    const char *name = each->names + strlen(each->names) + 1;
-    const char *descriptor = name + strlen(name) + 1;
-    if (descriptor[0] == '\0') {
-        return pj_manifest_add_class(manifest, each->names);
-    }
-    return pj_is_method(descriptor)
-               ? pj_manifest_add_method(manifest, each->names, name, descriptor)
-               : pj_manifest_add_field(manifest, each->names, name);
+static bool add_to(pj_merge *merge, const item *each) {
+    pj_class_use use = {.class_name = each->names};
+    use.name = use.class_name + strlen(use.class_name) + 1;
+    use.descriptor = use.name + strlen(use.name) + 1;
+    return pj_merge_add_use(merge, &use);
 }
 
 bool pj_recording_is_empty(void) {
@@ -129,21 +126,21 @@ bool pj_recording_is_empty(void) {
 }
 
 void pj_recording_save(const char *path, pj_save_mode mode) {
-    pj_manifest manifest = {0};
+    pj_merge merge = {0};
+    bool is_built = true;
     pthread_mutex_lock(&lock);
     bool is_whole = !is_incomplete;
-    for (const item *each = items; each != NULL; each = each->hh.next) {
-        is_whole &= add_to(&manifest, each);
+    for (const item *each = items; is_built && each != NULL; each = each->hh.next) {
+        is_built = add_to(&merge, each);
     }
     pthread_mutex_unlock(&lock);
-    pj_manifest_settle(&manifest);
-    pj_text error = {0};
-    if (!pj_manifest_save(&manifest, path, mode, &error)) {
+    pj_text error = {.failed = !is_built};
+    if (!is_built || !pj_merge_save(&merge, path, mode, &error)) {
         fprintf(stderr, "prejni: the look-ups were not recorded: %s\n",
                 error.failed ? "out of memory" : pj_text_string(&error));
     } else if (!is_whole) {
         fprintf(stderr, "prejni: %s may lack some look-ups: out of memory\n", path);
     }
     pj_text_free(&error);
-    pj_manifest_free(&manifest);
+    pj_merge_free(&merge);
 }

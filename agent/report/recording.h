@@ -6,7 +6,7 @@
 #define PJ_LOOKUP_RECORDING_H
 
 #include "cache/lookup.h"
-#include "manifest/write.h"
+#include "manifest/merge.h"
 
 #include <jvmti.h>
 

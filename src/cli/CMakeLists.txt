@@ -6,7 +6,6 @@ add_executable(prejni::command ALIAS prejni_command)
 set_target_properties(prejni_command PROPERTIES OUTPUT_NAME prejni EXPORT_NAME command
                       LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.list)
 target_include_directories(prejni_command PRIVATE ${PROJECT_SOURCE_DIR}/agent)
-target_include_directories(prejni_command SYSTEM PRIVATE ${PREJNI_JSON_C_INCLUDE})
 target_link_libraries(prejni_command PRIVATE prejni_hotspot prejni_members prejni_classpath
                       Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(prejni_command PRIVATE

@@ -1,6 +1,6 @@
 #include "cli/findings.h"
 
-#include "manifest/document.h"
+#include "manifest/json.h"
 #include "members/declared.h"
 #include "support/utf8.h"
 
@@ -128,34 +128,27 @@ void pj_text_add_summary(pj_text *text, const pj_findings *findings) {
     add_count(text, findings->count - findings->errors, "warning", "s", "\n");
 }
 
-/* Gives `value` to an object, or with no key to an array, and returns it. */
-static json_object *put(json_object *parent, const char *key, json_object *value) {
-    pj_need_memory(parent != NULL && value != NULL &&
-                   (key == NULL ? json_object_array_add(parent, value)
-                                : json_object_object_add(parent, key, value)) == 0);
-    return value;
-}
-
 static void put_string(json_object *parent, const char *key, const char *string) {
     if (string != NULL) {
-        put(parent, key, json_object_new_string(string));
+        pj_json_put(parent, key, json_object_new_string(string));
     }
 }
 
 void pj_text_add_findings_json(pj_text *text, const pj_findings *findings) {
+    unsigned failures = pj_json_failures();
     json_object *root = json_object_new_object();
-    put(root, "ok", json_object_new_boolean(findings->errors == 0));
-    put(root, "classes", json_object_new_int64((int64_t)findings->classes));
-    put(root, "members", json_object_new_int64((int64_t)findings->members));
-    put(root, "skipped", json_object_new_int64((int64_t)findings->skipped));
-    json_object *sources = put(root, "sources", json_object_new_array());
+    pj_json_put(root, "ok", json_object_new_boolean(findings->errors == 0));
+    pj_json_put(root, "classes", json_object_new_int64((int64_t)findings->classes));
+    pj_json_put(root, "members", json_object_new_int64((int64_t)findings->members));
+    pj_json_put(root, "skipped", json_object_new_int64((int64_t)findings->skipped));
+    json_object *sources = pj_json_put(root, "sources", json_object_new_array());
     for (size_t i = 0; i < findings->sources.count; i++) {
         put_string(sources, NULL, findings->sources.items[i]);
     }
-    json_object *problems = put(root, "problems", json_object_new_array());
+    json_object *problems = pj_json_put(root, "problems", json_object_new_array());
     for (size_t i = 0; i < findings->count; i++) {
         const pj_problem *problem = &findings->problems[i];
-        json_object *object = put(problems, NULL, json_object_new_object());
+        json_object *object = pj_json_put(problems, NULL, json_object_new_object());
         put_string(object, "severity", severity(problem));
         put_string(object, "kind", KIND_NAMES[problem->kind]);
         put_string(object, "source", problem->source);
@@ -164,6 +157,6 @@ void pj_text_add_findings_json(pj_text *text, const pj_findings *findings) {
         put_string(object, "candidate", problem->candidate);
         put_string(object, "message", problem->message);
     }
-    pj_need_memory(pj_text_add_json(text, root));
+    pj_need_memory(pj_json_failures() == failures && pj_text_add_json(text, root));
     json_object_put(root);
 }

@@ -150,7 +150,7 @@ pj_resolved pj_inspect(const pj_loader *loader, const pj_manifest *manifest,
                 pj_need_memory(copy != NULL && pj_entry_add(copy, &listed));
             }
         }
-        pj_manifest_settle(&applying);
+        pj_manifest_sort(&applying);
         if (applying.entries == NULL) {
             findings->skipped++;
         } else if (pj_primitive_letter(entry->name, strlen(entry->name)) == 0) {

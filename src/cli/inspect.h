@@ -34,7 +34,7 @@ typedef struct {
     size_t count;
 } pj_resolved;
 
-/* Returns what is there, sorted by class, and notes what is not. The manifest is settled. */
+/* Returns what is there, sorted by class, and notes what is not. The manifest is sorted. */
 pj_resolved pj_inspect(const pj_loader *loader, const pj_manifest *manifest, pj_findings *findings);
 void pj_resolved_free(pj_resolved *resolved);
 

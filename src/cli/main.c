@@ -4,8 +4,8 @@
 #include "cli/options.h"
 #include "cli/tables.h"
 #include "manifest/disk.h"
+#include "manifest/merge.h"
 #include "manifest/reader.h"
-#include "manifest/write.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -19,7 +19,7 @@ static void read_named(pj_manifest *manifest, const pj_strings *paths) {
             pj_fail("%s", pj_string(&error));
         }
     }
-    pj_manifest_settle(manifest);
+    pj_manifest_sort(manifest);
 }
 
 static void on_unreadable(void *findings, const char *message) {
@@ -34,7 +34,7 @@ static int check(const pj_command_line *line, pj_manifest *manifest, pj_text *ou
         findings.is_lenient = !line->strict;
         pj_manifest_scan(manifest, NULL, line->class_path, NULL,
                          &(pj_scan_sink){.warning = on_unreadable, .context = &findings});
-        pj_manifest_settle(manifest);
+        pj_manifest_sort(manifest);
     }
     bool is_unreadable = findings.errors > 0;
     for (const pj_source *source = manifest->sources; source != NULL; source = source->next) {
@@ -81,6 +81,25 @@ static int generate(const pj_command_line *line, pj_manifest *manifest, pj_text 
     return findings.errors > 0 ? PJ_EXIT_MISSING : PJ_EXIT_FINE;
 }
 
+static void merge(const pj_command_line *line, pj_text *output) {
+    const char *path = line->output == NULL ? "standard output" : line->output;
+    pj_merge all = {0};
+    pj_text error = {0};
+    bool fine = true;
+    for (size_t i = 0; fine && i < line->manifests.count; i++) {
+        fine = pj_merge_add_path(&all, line->manifests.items[i], &error);
+    }
+    if (!fine || !pj_merge_write(&all, path, output, &error)) {
+        pj_fail("%s", pj_string(&error));
+    }
+    if (pj_merge_has_type_reachable(&all) && !pj_is_jni_config(path)) {
+        fputs("prejni: warning: GraalVM takes \"typeReachable\" only in a jni-config.json; for "
+              "native-image, give the output that name\n",
+              stderr);
+    }
+    pj_merge_free(&all);
+}
+
 static int run(const pj_command_line *line, pj_manifest *manifest, pj_text *output) {
     switch (line->command) {
     case PJ_CHECK:
@@ -88,8 +107,7 @@ static int run(const pj_command_line *line, pj_manifest *manifest, pj_text *outp
     case PJ_GENERATE:
         return generate(line, manifest, output);
     case PJ_MERGE:
-        read_named(manifest, &line->manifests);
-        pj_need_memory(pj_manifest_write(manifest, output));
+        merge(line, output);
         break;
     case PJ_HELP:
         pj_text_add(output, pj_usage);

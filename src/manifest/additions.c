@@ -1,95 +1,77 @@
-/*
- * Single additions to a manifest. A name that the reader would refuse must never reach a file, or
- * every later merge would fail; so each name is spelled out and read back first.
- */
-#include "manifest/write.h"
+/* Entries from JNI's names. */
+#include "manifest/json.h"
+#include "manifest/merge.h"
+#include "support/descriptors.h"
 #include "support/names.h"
 #include "support/utf8.h"
 
 #include <string.h>
 
-typedef struct {
-    pj_text spelled;
-    pj_text read_back;
-} trial;
-
-static bool survives(trial *test, bool (*read)(pj_text *, const char *, size_t), const char *name,
-                     size_t length) {
-    pj_text_clear(&test->read_back);
-    bool same = !test->spelled.failed &&
-                read(&test->read_back, pj_text_string(&test->spelled), test->spelled.length) &&
-                !test->read_back.failed && test->read_back.length == length &&
-                memcmp(pj_text_string(&test->read_back), name, length) == 0;
-    pj_text_clear(&test->spelled);
-    return same;
+/*
+ * The JSON string for `spelled`, which this frees; NULL unless `read` turns that into `name` again.
+ * A name that the reader refuses must never reach a file, or every later merge would fail.
+ */
+static json_object *checked(pj_text *spelled, bool (*read)(pj_text *, const char *, size_t),
+                            const char *name, size_t length) {
+    pj_text again = {0};
+    bool is_same = !spelled->failed && read(&again, pj_text_string(spelled), spelled->length) &&
+                   !again.failed && again.length == length && memcmp(again.data, name, length) == 0;
+    spelled->failed |= again.failed;
+    json_object *string = is_same || spelled->failed ? pj_json_string(spelled) : NULL;
+    pj_text_free(spelled);
+    pj_text_free(&again);
+    return string;
 }
 
-/* The length of the descriptor's "(...)", or 0 if a manifest can't spell it. */
-static size_t measure_parameters(trial *test, const char *descriptor) {
-    if (*descriptor != '(') {
-        return 0;
+/* Left without them, a method stands for every overload, which includes the right one. */
+static void add_parameters(json_object *method, const char *descriptor) {
+    json_object *types = pj_json_put(method, "parameterTypes", json_object_new_array());
+    for (const char *type = descriptor + 1, *end; types != NULL && *type != ')'; type = end) {
+        pj_text spelled = {0};
+        end = pj_text_add_source_type(&spelled, type);
+        json_object *string = checked(&spelled, pj_text_add_type_descriptor, type,
+                                      end == NULL ? 0 : (size_t)(end - type));
+        if (string == NULL || end == NULL) {
+            json_object_object_del(method, "parameterTypes");
+            return;
+        }
+        pj_json_put(types, NULL, string);
     }
-    const char *type = descriptor + 1;
-    for (const char *end; *type != ')'; type = end) {
-        end = pj_text_add_source_type(&test->spelled, type);
-        if (end == NULL ||
-            !survives(test, pj_text_add_type_descriptor, type, (size_t)(end - type))) {
-            return 0;
+}
+
+static void add_member(json_object *entry, const char *name, const char *descriptor) {
+    pj_text spelled = {0};
+    pj_text_add_utf8(&spelled, name, strlen(name));
+    json_object *string = checked(&spelled, pj_text_add_member_name, name, strlen(name));
+    if (string != NULL) {
+        json_object *members = pj_json_put(entry, pj_is_method(descriptor) ? "methods" : "fields",
+                                           json_object_new_array());
+        json_object *member = pj_json_put(members, NULL, json_object_new_object());
+        pj_json_put(member, "name", string);
+        if (pj_is_method(descriptor)) {
+            add_parameters(member, descriptor);
         }
     }
-    return (size_t)(type + 1 - descriptor);
 }
 
-static bool list(pj_manifest *manifest, const char *class_name, pj_listed listed) {
-    /* Everything listed has a source; additions share one without a path. */
-    const pj_source *last = manifest->last_source;
-    listed.source =
-        last != NULL && last->path[0] == '\0' ? last : pj_manifest_add_source(manifest, "");
-    pj_entry *entry = listed.source == NULL ? NULL : pj_manifest_add_entry(manifest, class_name);
-    if (entry == NULL) {
-        return false;
+bool pj_merge_add_use(pj_merge *merge, const pj_class_use *use) {
+    unsigned failures = pj_json_failures();
+    pj_text spelled = {0};
+    pj_text_add_source_class(&spelled, use->class_name);
+    json_object *type =
+        checked(&spelled, pj_text_add_class_name, use->class_name, strlen(use->class_name));
+    if (type != NULL) {
+        json_object *entry = pj_merge_new_entry(merge);
+        if (use->is_defined_at_run_time) {
+            pj_json_put(pj_json_put(entry, "condition", json_object_new_object()), "typeReached",
+                        json_object_get(type));
+        }
+        pj_json_put(entry, "type", type);
+        pj_json_put(entry, "jniAccessible", json_object_new_boolean(true));
+        if (use->is_allocated) {
+            pj_json_put(entry, "unsafeAllocated", json_object_new_boolean(true));
+        }
+        add_member(entry, use->name, use->descriptor);
     }
-    if (entry->count == 0 && listed.kind != PJ_LISTED_CLASS &&
-        !pj_entry_add(entry,
-                      &(pj_listed){.kind = PJ_LISTED_CLASS, .name = "", .source = listed.source})) {
-        return false;
-    }
-    return pj_entry_add(entry, &listed);
-}
-
-static bool add(pj_manifest *manifest, const char *class_name, pj_listed_kind kind,
-                const char *name, const char *descriptor) {
-    trial test = {0};
-    pj_text parameters = {0};
-    pj_text_add_source_class(&test.spelled, class_name);
-    bool spellable = survives(&test, pj_text_add_class_name, class_name, strlen(class_name));
-    if (spellable && kind != PJ_LISTED_CLASS) {
-        pj_text_add_utf8(&test.spelled, name, strlen(name));
-        spellable = survives(&test, pj_text_add_member_name, name, strlen(name));
-    }
-    if (descriptor != NULL) {
-        pj_text_append(&parameters, descriptor, measure_parameters(&test, descriptor));
-    }
-    /* Without its parameters a method stands for every overload, which includes the right one. */
-    pj_listed listed = {
-        .kind = kind, .name = name, .parameters = parameters.length == 0 ? NULL : parameters.data};
-    bool fine = !test.spelled.failed && !test.read_back.failed && !parameters.failed &&
-                (!spellable || list(manifest, class_name, listed));
-    pj_text_free(&test.spelled);
-    pj_text_free(&test.read_back);
-    pj_text_free(&parameters);
-    return fine;
-}
-
-bool pj_manifest_add_class(pj_manifest *manifest, const char *class_name) {
-    return add(manifest, class_name, PJ_LISTED_CLASS, "", NULL);
-}
-
-bool pj_manifest_add_field(pj_manifest *manifest, const char *class_name, const char *name) {
-    return add(manifest, class_name, PJ_LISTED_FIELD, name, NULL);
-}
-
-bool pj_manifest_add_method(pj_manifest *manifest, const char *class_name, const char *name,
-                            const char *descriptor) {
-    return add(manifest, class_name, PJ_LISTED_METHOD, name, descriptor);
+    return pj_json_failures() == failures;
 }

@@ -17,11 +17,10 @@ static bool cannot_read(const char *path, int cause, pj_text *error) {
     return false;
 }
 
-static bool read_file(pj_manifest *manifest, const char *path, pj_text *error) {
+static bool read_file(const char *path, pj_manifest_visitor *visit, void *context, pj_text *error) {
     pj_text content = {0};
-    bool read =
-        pj_file_read(path, &content, error) &&
-        pj_manifest_read_bytes(manifest, path, pj_text_string(&content), content.length, error);
+    bool read = pj_file_read(path, &content, error) &&
+                visit(context, path, pj_text_string(&content), content.length, error);
     pj_text_free(&content);
     return read;
 }
@@ -37,7 +36,8 @@ static bool is_manifest(const FTSENT *item) {
 }
 
 /* Links to files are followed. Links to folders are not, so each folder is visited once. */
-static bool read_folder(pj_manifest *manifest, const char *path, pj_text *error) {
+static bool read_folder(const char *path, pj_manifest_visitor *visit, void *context,
+                        pj_text *error) {
     char *roots[] = {(char *)path, NULL};
     FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
     if (tree == NULL) {
@@ -50,7 +50,7 @@ static bool read_folder(pj_manifest *manifest, const char *path, pj_text *error)
             read = cannot_read(item->fts_path, item->fts_errno, error);
         } else if (is_manifest(item)) {
             found = true;
-            read = read_file(manifest, item->fts_path, error);
+            read = read_file(item->fts_path, visit, context, error);
         }
     }
     /* At the true end, fts_read sets errno to 0. */
@@ -64,8 +64,18 @@ static bool read_folder(pj_manifest *manifest, const char *path, pj_text *error)
     return read && found;
 }
 
-bool pj_manifest_read_path(pj_manifest *manifest, const char *path, pj_text *error) {
+bool pj_each_manifest_file(const char *path, pj_manifest_visitor *visit, void *context,
+                           pj_text *error) {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode) ? read_folder(manifest, path, error)
-                                                               : read_file(manifest, path, error);
+    bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return (is_folder ? read_folder : read_file)(path, visit, context, error);
+}
+
+static bool read_into(void *manifest, const char *path, const char *bytes, size_t length,
+                      pj_text *error) {
+    return pj_manifest_read_bytes(manifest, path, bytes, length, error);
+}
+
+bool pj_manifest_read_path(pj_manifest *manifest, const char *path, pj_text *error) {
+    return pj_each_manifest_file(path, read_into, manifest, error);
 }

@@ -1,6 +1,5 @@
 #include "manifest/manifest.h"
 
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,7 +81,7 @@ bool pj_entry_add(pj_entry *entry, const pj_listed *listed) {
         entry->listed = grown;
         entry->capacity = capacity;
     }
-    /* One block holds both strings; `name` owns it until they are packed. */
+    /* One block holds both strings; `name` owns it. */
     size_t name_size = strlen(listed->name) + 1;
     size_t parameters_size = listed->parameters == NULL ? 0 : strlen(listed->parameters) + 1;
     char *strings = malloc(name_size + parameters_size);
@@ -120,46 +119,7 @@ static int compare_listed(const void *left, const void *right) {
     return order != 0 ? order : strcmp(a->source->path, b->source->path);
 }
 
-static void free_strings(const pj_entry *entry, const pj_listed *listed) {
-    if ((uintptr_t)listed->name - (uintptr_t)entry->packed >= entry->packed_size) {
-        free((void *)listed->name);
-    }
-}
-
-static size_t size_of_strings(const pj_listed *listed) {
-    return strlen(listed->name) + 1 +
-           (listed->parameters == NULL ? 0 : strlen(listed->parameters) + 1);
-}
-
-/* The agent keeps its manifests for good, and most names are shorter than malloc's least block. */
-static void pack(pj_entry *entry) {
-    size_t size = 0;
-    for (size_t i = 0; i < entry->count; i++) {
-        size += size_of_strings(&entry->listed[i]);
-    }
-    char *packed = size == 0 ? NULL : malloc(size);
-    if (packed == NULL) {
-        return;
-    }
-    char *next = packed;
-    for (pj_listed *each = entry->listed; each < entry->listed + entry->count; each++) {
-        const pj_listed old = *each;
-        each->name = memcpy(next, old.name, size_of_strings(&old));
-        each->parameters = old.parameters == NULL ? NULL : next + (old.parameters - old.name);
-        next += size_of_strings(&old);
-        free_strings(entry, &old);
-    }
-    free(entry->packed);
-    entry->packed = packed;
-    entry->packed_size = size;
-    pj_listed *fitted = realloc(entry->listed, entry->count * sizeof *fitted);
-    if (fitted != NULL) {
-        entry->listed = fitted;
-        entry->capacity = entry->count;
-    }
-}
-
-static void settle_entry(pj_entry *entry) {
+static void sort_entry(pj_entry *entry) {
     if (entry->count < 2) {
         return;
     }
@@ -171,23 +131,22 @@ static void settle_entry(pj_entry *entry) {
         /* What always applies sorts first, and covers the same member under any condition. */
         if (compare_member(last, next) == 0 &&
             (last->condition == NULL || last->condition == next->condition)) {
-            free_strings(entry, next);
+            free((void *)next->name);
         } else {
             entry->listed[kept++] = *next;
         }
     }
     entry->count = kept;
-    pack(entry);
 }
 
 static int compare_entries(const pj_entry *a, const pj_entry *b) {
     return strcmp(a->name, b->name);
 }
 
-void pj_manifest_settle(pj_manifest *manifest) {
+void pj_manifest_sort(pj_manifest *manifest) {
     HASH_SORT(manifest->entries, compare_entries);
     for (pj_entry *entry = manifest->entries; entry != NULL; entry = entry->hh.next) {
-        settle_entry(entry);
+        sort_entry(entry);
     }
 }
 
@@ -198,7 +157,7 @@ static int compare_key(const pj_listed *listed, const pj_listed *key, size_t len
     return order != 0 ? order : parameters[length] != '\0';
 }
 
-size_t pj_entry_seek(const pj_entry *entry, pj_listed_kind kind, const char *name,
+size_t pj_entry_find(const pj_entry *entry, pj_listed_kind kind, const char *name,
                      const char *parameters, size_t length, size_t *first) {
     const pj_listed key = {.kind = kind, .name = name, .parameters = parameters};
     size_t low = 0;
@@ -224,10 +183,9 @@ void pj_manifest_free(pj_manifest *manifest) {
     for (pj_entry *next; entry != NULL; entry = next) {
         next = entry->hh.next;
         for (size_t i = 0; i < entry->count; i++) {
-            free_strings(entry, &entry->listed[i]);
+            free((void *)entry->listed[i].name);
         }
         free(entry->listed);
-        free(entry->packed);
         free(entry);
     }
     pj_condition *condition = manifest->conditions;

@@ -53,9 +53,6 @@ typedef struct {
     pj_listed *listed;
     size_t count;
     size_t capacity;
-    /* Holds the strings of all that was listed when the entry was last settled. */
-    char *packed;
-    size_t packed_size;
     char name[];
 } pj_entry;
 
@@ -76,9 +73,9 @@ bool pj_entry_add(pj_entry *entry, const pj_listed *listed);
 
 /*
  * Sorts the entries by name, sorts what each lists by kind, name and parameters, and drops repeats.
- * Call it after the last addition and before pj_entry_seek.
+ * Call it after the last addition and before pj_entry_find.
  */
-void pj_manifest_settle(pj_manifest *manifest);
+void pj_manifest_sort(pj_manifest *manifest);
 
 /* `class_name` has `length` bytes and needs no terminator. NULL if there is none. */
 const pj_entry *pj_manifest_entry(const pj_manifest *manifest, const char *class_name,
@@ -90,7 +87,7 @@ const pj_condition *pj_manifest_condition(const pj_manifest *manifest, const cha
  * Returns how many of `entry->listed` have this kind, name and `length` bytes of parameters; they
  * start at `*first`. A length of 0 finds those that give none.
  */
-size_t pj_entry_seek(const pj_entry *entry, pj_listed_kind kind, const char *name,
+size_t pj_entry_find(const pj_entry *entry, pj_listed_kind kind, const char *name,
                      const char *parameters, size_t length, size_t *first);
 
 void pj_manifest_free(pj_manifest *manifest);

@@ -26,7 +26,7 @@ static bool lists(const entry_search *search, pj_listed_kind kind) {
 static bool is_named(entry_search *search, const pj_declared *member, size_t parameters_length) {
     bool matches = false;
     size_t first;
-    size_t count = pj_entry_seek(search->entry, search->named, member->name, member->descriptor,
+    size_t count = pj_entry_find(search->entry, search->named, member->name, member->descriptor,
                                  parameters_length, &first);
     for (jclass *holder = search->holders + first; count > 0; count--, holder++) {
         if (*holder == NULL) {

@@ -1,4 +1,4 @@
-prejni_unit_test(save_test SOURCES save_test.c LIBRARIES prejni_manifest)
+prejni_unit_test(save_test SOURCES save_test.c LIBRARIES manifest_listing)
 prejni_unit_test(scan_test SOURCES scan_test.c LIBRARIES prejni_classpath)
 
 add_library(cli_tables MODULE good_table.c bad_table.c)

@@ -1,6 +1,7 @@
+#include "listing.h"
 #include "manifest/disk.h"
+#include "manifest/merge.h"
 #include "manifest/reader.h"
-#include "manifest/write.h"
 #include "unit.h"
 
 #include <stdio.h>
@@ -41,15 +42,14 @@ static void start_with(const char *json) {
     assert_int_equal(fclose(file), 0);
 }
 
-/* Frees the manifest. */
-static void save(pj_manifest *manifest, pj_save_mode mode, const char *expected_error) {
+/* Frees the merge. */
+static void save(pj_merge *merge, pj_save_mode mode, const char *expected_error) {
     pj_text error = {0};
-    pj_manifest_settle(manifest);
-    bool saved = pj_manifest_save(manifest, FILE_NAME, mode, &error);
+    bool saved = pj_merge_save(merge, FILE_NAME, mode, &error);
     assert_string_equal(pj_text_string(&error), expected_error);
     assert_int_equal(saved, *expected_error == '\0');
     pj_text_free(&error);
-    pj_manifest_free(manifest);
+    pj_merge_free(merge);
 }
 
 /* Compares without white space. */
@@ -70,13 +70,13 @@ static void expect_content(const char *expected) {
 static void writes_sorted_entries_in_source_spelling(void **state) {
     (void)state;
     start_with("damaged, and replaced all the same");
-    pj_manifest manifest = {0};
-    assert_true(pj_manifest_add_method(&manifest, "p/C$D", "m", "([[ILa)b/E;)V"));
-    assert_true(pj_manifest_add_method(&manifest, "p/C$D", "<init>", "()V"));
-    assert_true(pj_manifest_add_field(&manifest, "p/C$D", "\xed\xa0\xbd\xed\xb8\x80\xc0\x80"));
-    assert_true(pj_manifest_add_class(&manifest, "[Lp/B;"));
-    assert_true(pj_manifest_add_class(&manifest, "[Lp/B;"));
-    save(&manifest, PJ_SAVE_REPLACING, "");
+    pj_merge merge = {0};
+    assert_true(add_use(&merge, "p/C$D", "m", "([[ILa)b/E;)V"));
+    assert_true(add_use(&merge, "p/C$D", "<init>", "()V"));
+    assert_true(add_use(&merge, "p/C$D", "\xed\xa0\xbd\xed\xb8\x80\xc0\x80", "I"));
+    assert_true(add_use(&merge, "[Lp/B;", "", ""));
+    assert_true(add_use(&merge, "[Lp/B;", "", ""));
+    save(&merge, PJ_SAVE_REPLACING, "");
     expect_content("{'reflection':[{'type':'p.B[]','jniAccessible':true},"
                    "{'type':'p.C$D','jniAccessible':true,'fields':[{'name':'😀\\u0000'}],"
                    "'methods':[{'name':'<init>','parameterTypes':[]},"
@@ -85,12 +85,12 @@ static void writes_sorted_entries_in_source_spelling(void **state) {
 
 static void leaves_out_what_it_could_not_read_again(void **state) {
     (void)state;
-    pj_manifest manifest = {0};
-    assert_true(pj_manifest_add_class(&manifest, "p/C$$Lambda.0x0001"));
-    assert_true(pj_manifest_add_class(&manifest, ""));
-    assert_true(pj_manifest_add_field(&manifest, "p/C", "half\xed\xa0\xbd"));
-    assert_true(pj_manifest_add_method(&manifest, "p/C", "m", "(Lint;)V"));
-    save(&manifest, PJ_SAVE_MERGING, "");
+    pj_merge merge = {0};
+    assert_true(add_use(&merge, "p/C$$Lambda.0x0001", "", ""));
+    assert_true(add_use(&merge, "", "", ""));
+    assert_true(add_use(&merge, "p/C", "half\xed\xa0\xbd", "I"));
+    assert_true(add_use(&merge, "p/C", "m", "(Lint;)V"));
+    save(&merge, PJ_SAVE_MERGING, "");
     expect_content("{'reflection':[{'type':'p.C','jniAccessible':true,'methods':[{'name':'m'}]}]}");
 }
 
@@ -102,13 +102,15 @@ static void merging_keeps_all_that_the_file_held(void **state) {
                "{'type':{'proxy':['I']}}]}");
     assert_int_equal(chmod(FILE_NAME, 0640), 0);
     for (int round = 0; round < 2; round++) {
-        pj_manifest manifest = {0};
-        assert_true(pj_manifest_add_field(&manifest, "A", "x"));
-        assert_true(pj_manifest_add_field(&manifest, "C", "y"));
-        assert_true(pj_manifest_add_class(&manifest, "B"));
-        save(&manifest, PJ_SAVE_MERGING, "");
+        pj_merge merge = {0};
+        assert_true(add_use(&merge, "A", "x", "I"));
+        assert_true(add_use(&merge, "C", "y", "I"));
+        assert_true(add_use(&merge, "B", "", ""));
+        save(&merge, PJ_SAVE_MERGING, "");
         expect_content("{'resources':[{'glob':'a/*'}],'jni':[{'type':'A','fields':[{'name':'x'}]}],"
-                       "'reflection':[{'type':{'proxy':['I']}},{'type':'B','allPublicFields':true},"
+                       "'reflection':[{'type':{'proxy':['I']}},"
+                       "{'type':'A','jniAccessible':true,'fields':[{'name':'x'}]},"
+                       "{'type':'B','allPublicFields':true},"
                        "{'type':'B','jniAccessible':true},"
                        "{'type':'C','jniAccessible':true,'unsafeAllocated':true,"
                        "'fields':[{'name':'y'},{'name':'z','note':1.50}]}]}");
@@ -121,7 +123,7 @@ static void merging_keeps_all_that_the_file_held(void **state) {
 static void merging_leaves_a_damaged_file_alone(void **state) {
     (void)state;
     start_with("{'jni':[");
-    save(&(pj_manifest){0}, PJ_SAVE_MERGING, FILE_NAME ":1:9: the file ends before its JSON does");
+    save(&(pj_merge){0}, PJ_SAVE_MERGING, FILE_NAME ":1:9: the file ends before its JSON does");
     expect_content("{'jni':[");
 }
 
@@ -130,12 +132,12 @@ static int merge_own_fields(int process) {
     for (int i = 0; saved && i < MERGES; i++) {
         char name[32];
         snprintf(name, sizeof name, "f%d_%d", process, i);
-        pj_manifest manifest = {0};
+        pj_merge merge = {0};
         pj_text error = {0};
-        saved = pj_manifest_add_field(&manifest, "C", name) &&
-                pj_manifest_save(&manifest, FILE_NAME, PJ_SAVE_MERGING, &error);
+        saved = add_use(&merge, "C", name, "I") &&
+                pj_merge_save(&merge, FILE_NAME, PJ_SAVE_MERGING, &error);
         pj_text_free(&error);
-        pj_manifest_free(&manifest);
+        pj_merge_free(&merge);
     }
     return saved ? 0 : 1;
 }

@@ -13,7 +13,7 @@ if(PREJNI_AGENT)
   add_library(faults_table MODULE table.c)
   target_link_libraries(faults_table PRIVATE prejni::static)
   add_executable(prejni-manifest-sweeps manifest_sweeps.c)
-  target_link_libraries(prejni-manifest-sweeps PRIVATE faults prejni_classpath)
+  target_link_libraries(prejni-manifest-sweeps PRIVATE faults prejni_classpath manifest_listing)
   target_link_options(prejni-manifest-sweeps PRIVATE LINKER:--wrap=inflateInit2_)
 endif()
 

@@ -4,9 +4,10 @@
  */
 #include "classpath/scan.h"
 #include "faults.h"
+#include "listing.h"
 #include "manifest/disk.h"
+#include "manifest/merge.h"
 #include "manifest/reader.h"
-#include "manifest/write.h"
 
 #include <dirent.h>
 #include <stdio.h>
@@ -17,8 +18,10 @@
 typedef void attempt(const char *input, pj_text *result, pj_text *error);
 
 static void conclude(pj_manifest *manifest, bool is_fine, pj_text *result, pj_text *error) {
-    pj_manifest_settle(manifest);
-    if (is_fine && !pj_manifest_write(manifest, result)) {
+    if (is_fine) {
+        add_listing(result, manifest);
+    }
+    if (result->failed) {
         pj_text_add(error, "out of memory");
     }
     pj_manifest_free(manifest);
@@ -54,18 +57,29 @@ static bool copy_of(void *path, pj_text *content, pj_text *error) {
 
 /* Merges into a copy of the file, through a link. Whatever fails, that stays whole. */
 static void save(const char *path, pj_text *result, pj_text *error) {
-    pj_manifest manifest = {0};
-    bool is_added = pj_manifest_add_class(&manifest, "[Lp/Added;") &&
-                    pj_manifest_add_field(&manifest, "p/A", "added") &&
-                    pj_manifest_add_method(&manifest, "p/Added", "m", "(I[Lp/A;)V");
-    pj_manifest_settle(&manifest);
+    pj_merge merge = {0};
+    bool is_added = add_use(&merge, "[Lp/Added;", "", "") && add_use(&merge, "p/A", "added", "I") &&
+                    add_use(&merge, "p/Added", "m", "(I[Lp/A;)V");
     if (!is_added) {
         pj_text_add(error, "out of memory");
     } else if (pj_file_replace("saved-link.json", copy_of, (void *)path, error) &&
-               pj_manifest_save(&manifest, "saved-link.json", PJ_SAVE_MERGING, error)) {
+               pj_merge_save(&merge, "saved-link.json", PJ_SAVE_MERGING, error)) {
         pj_file_read("saved.json", result, error);
     }
-    pj_manifest_free(&manifest);
+    pj_merge_free(&merge);
+}
+
+/* With itself, so that every entry is joined with another. */
+static void merge_twice(const char *path, pj_text *result, pj_text *error) {
+    pj_merge merge = {0};
+    bool is_read = true;
+    for (int i = 0; is_read && i < 2; i++) {
+        is_read = pj_merge_add_path(&merge, path, error);
+    }
+    if (is_read) {
+        pj_merge_write(&merge, "merged", result, error);
+    }
+    pj_merge_free(&merge);
 }
 
 static size_t lost_by_minizip;
@@ -145,9 +159,10 @@ int main(int count, char **arguments) {
         return EXIT_FAILURE;
     }
     setvbuf(stdout, NULL, _IONBF, 0);
-    sweep("read", read_path, "named", "\"twice\"");
-    sweep("refuse", refuse, "bad.json", "bad.json:2:14: \"fields\" must be an array");
-    sweep("scan", scan, arguments[1], "p.Nested");
+    sweep("read", read_path, "named", "twice(I)");
+    sweep("refuse", refuse, "bad.json", "[1].fields, of p.B: must be an array");
+    sweep("scan", scan, arguments[1], "p/Nested");
+    sweep("merge", merge_twice, "named", "typeReached");
     sweep("save", save, "named/jni-config.json", "p.Added[]");
     return EXIT_SUCCESS;
 }

@@ -1,8 +1,9 @@
 #include "fuzz.h"
 
 #include "listing.h"
+#include "manifest/disk.h"
+#include "manifest/merge.h"
 #include "manifest/reader.h"
-#include "manifest/write.h"
 
 #include <dirent.h>
 #include <stdio.h>
@@ -31,25 +32,30 @@ bool is_one_line(const pj_text *text) {
     return text->length > 0;
 }
 
-void require_round_trip(pj_manifest *manifest) {
-    pj_text before = {0};
-    pj_text after = {0};
+void require_round_trip(pj_merge *merge, pj_save_mode mode, pj_text *listing) {
     pj_text json = {0};
-    pj_text json_again = {0};
-    pj_manifest again = {0};
-    add_listing(&before, manifest);
-    REQUIRE(pj_manifest_write(manifest, &json));
-    /* An error would show in the place of the listing. */
-    pj_manifest_read_bytes(&again, "written", json.data, json.length, &after);
-    add_listing(&after, &again);
-    REQUIRE_SAME(&before, &after);
-    REQUIRE(pj_manifest_write(&again, &json_again));
-    REQUIRE_SAME(&json, &json_again);
-    pj_manifest_free(&again);
-    pj_text_free(&before);
-    pj_text_free(&after);
+    pj_text again = {0};
+    pj_text error = {0};
+    pj_manifest manifest = {0};
+    REQUIRE(pj_merge_save(merge, "m", mode, &error) && pj_file_read("m", &json, &error));
+    REQUIRE(pj_manifest_read_path(&manifest, "m", &error));
+    add_listing(listing, &manifest);
+    pj_merge_free(merge);
+    for (int i = 0; i < 2; i++) {
+        REQUIRE(pj_merge_add_path(merge, "m", &error));
+    }
+    REQUIRE(pj_merge_write(merge, "m", &again, &error));
+    REQUIRE_SAME(&json, &again);
+    pj_merge_free(merge);
+    pj_manifest_free(&manifest);
     pj_text_free(&json);
-    pj_text_free(&json_again);
+    pj_text_free(&again);
+}
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's name. A disk would set the pace. */
+int __wrap_fsync(int file) {
+    (void)file;
+    return 0;
 }
 
 static void remove_scratch_folder(void) {

@@ -3,6 +3,7 @@
 #define PJ_TESTS_FUZZ_H
 
 #include "manifest/manifest.h"
+#include "manifest/merge.h"
 
 #include <stdint.h>
 
@@ -18,8 +19,11 @@ void require_same(const char *file, int line, const pj_text *a, const pj_text *b
 /* Whether it is not empty and holds no control character. */
 bool is_one_line(const pj_text *text);
 
-/* Settles the manifest, and requires that it can be written and reads back the same. */
-void require_round_trip(pj_manifest *manifest);
+/*
+ * Saves the merge in the scratch folder, frees it, and appends the listing of what was saved.
+ * Requires that the file can be read, and that merging it with itself changes nothing.
+ */
+void require_round_trip(pj_merge *merge, pj_save_mode mode, pj_text *listing);
 
 /* Makes a new folder the working one, and removes it at exit with the files that put_file made. */
 void enter_scratch_folder(void);

@@ -2,7 +2,8 @@
 #include "support/names.h"
 #include "core/bind/shading.h"
 #include "fuzz.h"
-#include "manifest/write.h"
+#include "listing.h"
+#include "manifest/merge.h"
 #include "support/descriptors.h"
 #include "support/suggest.h"
 #include "support/utf8.h"
@@ -59,12 +60,14 @@ static void check_shading(const char *(*shade)(const pj_shading *, const char *,
 
 /* Whatever JNI is asked for, the recording can be read again. */
 static void check_recording(const char *class_name, const char *name, const char *descriptor) {
-    pj_manifest manifest = {0};
-    REQUIRE(pj_manifest_add_class(&manifest, class_name));
-    REQUIRE(pj_manifest_add_field(&manifest, class_name, name));
-    REQUIRE(pj_manifest_add_method(&manifest, class_name, name, descriptor));
-    require_round_trip(&manifest);
-    pj_manifest_free(&manifest);
+    pj_merge merge = {0};
+    pj_text listing = {0};
+    enter_scratch_folder();
+    REQUIRE(add_use(&merge, class_name, "", ""));
+    REQUIRE(add_use(&merge, class_name, name, "I"));
+    REQUIRE(add_use(&merge, class_name, name, descriptor));
+    require_round_trip(&merge, PJ_SAVE_REPLACING, &listing);
+    pj_text_free(&listing);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -12,7 +12,7 @@ void add_listing(pj_text *text, pj_manifest *manifest) {
         [PJ_LISTED_FIELD] = " field ",
         [PJ_LISTED_METHOD] = " method ",
     };
-    pj_manifest_settle(manifest);
+    pj_manifest_sort(manifest);
     for (const pj_entry *entry = manifest->entries; entry != NULL; entry = entry->hh.next) {
         for (size_t i = 0; i < entry->count; i++) {
             const pj_listed *listed = &entry->listed[i];

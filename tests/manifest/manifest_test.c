@@ -1,6 +1,6 @@
 #include "listing.h"
+#include "manifest/json.h"
 #include "manifest/reader.h"
-#include "manifest/write.h"
 #include "support/utf8.h"
 #include "unit.h"
 
@@ -108,7 +108,7 @@ static void keeps_each_condition_unless_none_is_needed(void **state) {
 static void reads_what_windows_saves(void **state) {
     (void)state;
     check("\xef\xbb\xbf[\r\n\t{'name': 'A'}\r\n]\r\n", "A\n");
-    check("\xef\xbb\xbf[\r\n\t{'name': 1}\r\n]", "m:2:11: \"name\" must be a string, not a number");
+    check("\xef\xbb\xbf[\r\n\t{'name': 1}\r\n]", "m: [0].name: must be a string, not a number");
 }
 
 static void places_syntax_errors(void **state) {
@@ -119,10 +119,10 @@ static void places_syntax_errors(void **state) {
                                    "comments, and no comma before ] or }");
     check("[] []", "m:1:4: not valid JSON: unexpected character");
     check("[{'name': '\xe4x'}]", "m:1:13: not UTF-8 text; save the file as UTF-8");
-    check("[{'name': 'a\xc0\x80'}]", "m:1:11: not UTF-8 text; save the file as UTF-8");
-    check("[{'name': '\xf0\x80\x81\x81'}]", "m:1:11: not UTF-8 text; save the file as UTF-8");
-    check("[{'name': '\xf4\x90\x80\x80'}]", "m:1:11: not UTF-8 text; save the file as UTF-8");
-    check("[{'name': '\xed\xa0\xb5'}]", "m:1:11: not UTF-8 text; save the file as UTF-8");
+    check("[{'name': 'a\xc0\x80'}]", "m: [0].name: not UTF-8 text; save the file as UTF-8");
+    check("[{'name': '\xf0\x80\x81\x81'}]", "m: [0].name: not UTF-8 text; save the file as UTF-8");
+    check("[{'name': '\xf4\x90\x80\x80'}]", "m: [0].name: not UTF-8 text; save the file as UTF-8");
+    check("[{'name': '\xed\xa0\xb5'}]", "m: [0].name: not UTF-8 text; save the file as UTF-8");
     check("[{'name': '\xed\xa0\xb5\xed\xb1\xa5'}]", "\xed\xa0\xb5\xed\xb1\xa5\n");
     check_bytes("\xff\xfe[\0]\0", 6, "m:1:1: not UTF-8 text; save the file as UTF-8");
     check_bytes("[]\0[]", 5, "m:1:3: not UTF-8 text; save the file as UTF-8");
@@ -130,25 +130,28 @@ static void places_syntax_errors(void **state) {
 
 static void places_wrong_values(void **state) {
     (void)state;
-    check(" 'A'", "m:1:2: a manifest is an array (jni-config.json) or an object "
+    check(" 'A'", "m: a manifest is an array (jni-config.json) or an object "
                   "(reachability-metadata.json)");
     check("{'name': 'A', 'fields': []}",
-          "m:1:1: this is a single entry, not a manifest; put it between [ and ]");
-    check("[{'name': 'é]'}, null]", "m:1:18: each entry must be an object, not null");
-    check("[{'class': 'A'}]", "m:1:2: this entry names no class; give it a \"type\" or a \"name\"");
+          "m: this is a single entry, not a manifest; put it between [ and ]");
+    check("[{'name': 'é]'}, null]", "m: [1]: must be an object, not null");
+    check("[{'class': 'A'}]",
+          "m: [0]: this entry names no class; give it a \"type\" or a \"name\"");
     check("{'x': 1.5, 'y': true, 'jni': [], 'jni' : {}}",
-          "m:1:42: \"jni\" must be an array, not an object");
+          "m: .jni: must be an array, not an object");
     check("[{'name': 'A',\n'fields': [{'name': 'a'} , 'b']}]",
-          "m:2:28: each element of \"fields\" must be an object, not a string");
-    check("[{'name': 'A', 'methods': [{}]}]", "m:1:28: this member has no \"name\"");
+          "m: [0].fields[1], of A: must be an object, not a string");
+    check("[{'name': 'A', 'methods': [{}]}]",
+          "m: [0].methods[0], of A: this member has no \"name\"");
     check("{'reflection': [{'jniAccessible': 'true'}]}",
-          "m:1:35: \"jniAccessible\" must be true or false, not a string");
+          "m: .reflection[0].jniAccessible: must be true or false, not a string");
     check("[{'name': 'a.B '}]",
-          "m:1:11: \"a.B \" is not a class's name, such as \"com.example.Outer$Inner\"");
+          "m: [0].name: \"a.B \" is not a class's name, such as \"com.example.Outer$Inner\"");
     check("[{'name': 'a..B\\n'}]",
-          "m:1:11: \"a..B\\x0a\" is not a class's name, such as \"com.example.Outer$Inner\"");
+          "m: [0].name: \"a..B\\x0a\" is not a class's name, such as \"com.example.Outer$Inner\"");
     check("[{'name': 'A', 'methods': [{'name': 'f', 'parameterTypes': ['int', 'void']}]}]",
-          "m:1:68: \"void\" is not a parameter's type, such as \"int\" or \"java.lang.String[]\"");
+          "m: [0].methods[0].parameterTypes[1], of A: \"void\" is not a parameter's type, such as "
+          "\"int\" or \"java.lang.String[]\"");
 }
 
 static void check_nesting(size_t levels, const char *expected) {
@@ -168,44 +171,35 @@ static void refuses_what_is_past_its_limits(void **state) {
     check_nesting(65, "m:1:69: nested deeper than the limit of 64 levels");
     check_nesting(100000, "m:1:69: nested deeper than the limit of 64 levels");
 
-    char *bytes = test_malloc(PJ_MANIFEST_MAX_BYTES + 1);
-    memset(bytes, ' ', PJ_MANIFEST_MAX_BYTES + 1);
+    char *bytes = test_malloc(PJ_MANIFEST_MAX_BYTES);
+    memset(bytes, ' ', PJ_MANIFEST_MAX_BYTES);
     bytes[0] = '[';
     bytes[PJ_MANIFEST_MAX_BYTES - 1] = ']';
     check_bytes(bytes, PJ_MANIFEST_MAX_BYTES, "");
-    check_bytes(bytes, PJ_MANIFEST_MAX_BYTES + 1,
-                "m: larger than the limit of 64 MiB; split it into several manifests");
     test_free(bytes);
     check_path("/dev/zero",
                "/dev/zero: larger than the limit of 64 MiB; split it into several manifests");
 }
 
-/* `count` elements in an array, after `start`. */
-static void check_many(const char *start, const char *element, size_t count, const char *expected) {
-    pj_text json = {0};
-    pj_text_add(&json, start);
-    for (size_t i = 0; i < count; i++) {
-        pj_text_add(&json, element);
-        pj_text_add(&json, i + 1 < count ? "," : "]}");
-    }
-    check_bytes(json.data, json.length, expected);
-    pj_text_free(&json);
-}
-
-static void refuses_more_values_than_are_safe_to_parse(void **state) {
+static void stops_parsing_at_its_limit_of_memory(void **state) {
     (void)state;
-    const char *containers =
-        "m: more than the limit of 500000 objects and arrays; split it into several manifests";
-    check_many("{\"{[\":[", "[ ]", PJ_MANIFEST_MAX_CONTAINERS - 2, "");
-    check_many("{\"x\":[", "[]", PJ_MANIFEST_MAX_CONTAINERS - 1, containers);
-    /* As many, of the smallest that a recording has. */
-    check_many("{\"x\":[", "{\"name\":\"a\"}", PJ_MANIFEST_MAX_CONTAINERS, "");
-    check_many("{\"x\":[", " \"int\"", PJ_MANIFEST_MAX_VALUES, "");
-    check_many("{\"\\\"\":[", "{}", 3000000, containers);
-    check_many("{'\"':[", "{}", 3000000, containers);
-    check_many("{\",\":[[ ],", "null", PJ_MANIFEST_MAX_VALUES - 3, "");
-    check_many("{\"x\":[", "null", PJ_MANIFEST_MAX_VALUES - 1,
-               "m: more than the limit of 2000000 JSON values; split it into several manifests");
+    const char *const elements[] = {"{}", "[]", "1", "\"a\"", "{\"a\":null}"};
+    for (size_t kind = 0; kind < sizeof elements / sizeof *elements; kind++) {
+        pj_text json = {0};
+        for (int i = 0; i < 40000; i++) {
+            pj_text_format(&json, "%c%s", i == 0 ? '[' : ',', elements[kind]);
+        }
+        pj_text_add(&json, "]");
+        json_object *root;
+        pj_text error = {0};
+        assert_false(pj_json_parse("m", json.data, json.length, 1 << 20, &root, &error));
+        assert_non_null(strstr(error.data, ": needs more than the limit of 1 MiB of memory; "));
+        assert_true(pj_json_parse("m", json.data, json.length, 64 << 20, &root, &error));
+        assert_int_equal(json_object_array_length(root), 40000);
+        json_object_put(root);
+        pj_text_free(&error);
+        pj_text_free(&json);
+    }
 }
 
 static atomic_bool has_parsed_enough;
@@ -247,11 +241,11 @@ static void reads_and_writes_where_the_heap_is_hemmed_in(void **state) {
 
     pj_manifest manifest = {0};
     pj_text text = {0};
-    pj_manifest_read_bytes(&manifest, "m", json.data, json.length, &text);
+    json_object *root = pj_manifest_read_json(&manifest, "m", json.data, json.length, &text);
     assert_string_equal(pj_text_string(&text), "");
     assert_int_equal(HASH_COUNT(manifest.entries), 20000);
-    pj_manifest_settle(&manifest);
-    assert_true(pj_manifest_write(&manifest, &text));
+    assert_true(pj_text_add_json(&text, root));
+    json_object_put(root);
     munmap(wall, page);
     pj_manifest_free(&manifest);
     pj_text_free(&text);
@@ -303,7 +297,7 @@ int main(void) {
         cmocka_unit_test(places_syntax_errors),
         cmocka_unit_test(places_wrong_values),
         cmocka_unit_test(refuses_what_is_past_its_limits),
-        cmocka_unit_test(refuses_more_values_than_are_safe_to_parse),
+        cmocka_unit_test(stops_parsing_at_its_limit_of_memory),
         cmocka_unit_test(parses_while_another_thread_sets_the_locale),
         cmocka_unit_test(names_a_path_that_cannot_be_read),
         cmocka_unit_test(reads_each_file_of_a_collection),

@@ -53,7 +53,7 @@ class AgentOptionsTest {
   @Test
   void badPathStopsTheStartWithOneLine(@TempDir Path folder) throws IOException {
     assertEquals(
-        "prejni: " + folder + "/m.json:2:12: \"name\" must be a string, not a number\n",
+        "prejni: " + folder + "/m.json: [0].name: must be a string, not a number\n",
         run(manifest(folder, "[\n  {'name': 3}\n]")).assertStatus(1).output());
     assertEquals(
         "prejni: " + folder + "/none: cannot be read: No such file or directory\n",

@@ -71,7 +71,7 @@ class ScanTest {
     Jvm jvm = Jvm.on(Jdk.OLDEST).classPath(".:a b:none.jar:damaged.jar:library.jar");
     // What was only found is not held to `strict`.
     Outcome outcome = run(jvm.agent("report", "strict"), "app.Main");
-    outcome.assertPrinted("prejni: warning: ").assertPrinted(ENTRY + ":2:10: \"name\" must be");
+    outcome.assertPrinted("prejni: warning: ").assertPrinted(ENTRY + ": [0].name: must be");
     outcome.assertPrinted("1 resolved ahead").assertPrinted("has no field \"absent\"");
     assertEquals(
         List.of("a b/", "library.jar!/"),

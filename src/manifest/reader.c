@@ -1,6 +1,8 @@
 /* GraalVM's two schemas. Keys that don't concern JNI are passed over. */
-#include "manifest/document.h"
 #include "manifest/reader.h"
+
+#include "manifest/json.h"
+#include "support/descriptors.h"
 #include "support/names.h"
 #include "support/utf8.h"
 
@@ -8,6 +10,9 @@ enum {
     /* Of a bad name, a message shows no more than this. */
     LONGEST_QUOTED = 200
 };
+
+/* json-c takes 800 bytes for an object. The largest recording needs 1.3 GiB. */
+static const size_t MAX_MEMORY = (size_t)2 << 30;
 
 static const struct {
     const char *key;
@@ -21,8 +26,19 @@ static const struct {
     {"allPublicConstructors", PJ_LISTED_ALL_PUBLIC_CONSTRUCTORS},
 };
 
+/* A value and the way to it. Nodes live on the stack, each below its parent. */
+typedef struct json_node {
+    json_object *value;
+    /* NULL for the root. */
+    const struct json_node *parent;
+    /* Its key in an object; if that is NULL, its index in an array. */
+    const char *key;
+    size_t index;
+} json_node;
+
 typedef struct {
-    pj_document document;
+    const char *path;
+    pj_text *error;
     pj_manifest *manifest;
     const pj_source *source;
     /* Of the entry being read. */
@@ -33,17 +49,36 @@ typedef struct {
     pj_text parameters;
 } reader;
 
-typedef bool node_reader(reader *in, const pj_node *node);
+typedef bool node_reader(reader *in, const json_node *node);
 
-static bool fail(const reader *in, const pj_node *node, const char *cause) {
-    pj_text_add(pj_document_blame(&in->document, node), cause);
+static void add_json_path(pj_text *text, const json_node *node) {
+    if (node->parent != NULL) {
+        add_json_path(text, node->parent);
+        if (node->key == NULL) {
+            pj_text_format(text, "[%zu]", node->index);
+        } else {
+            pj_text_format(text, ".%s", node->key);
+        }
+    }
+}
+
+/* Appends "m.json: .jni[2].fields, of p.C: " and the cause, or its start. */
+static bool fail(const reader *in, const json_node *node, const char *cause) {
+    pj_text_add_printable(in->error, in->path);
+    if (node != NULL && node->parent != NULL) {
+        pj_text_add(in->error, ": ");
+        add_json_path(in->error, node);
+        if (in->entry != NULL) {
+            pj_text_add(in->error, ", of ");
+            pj_text_add_dotted(in->error, in->entry->name);
+        }
+    }
+    pj_text_format(in->error, ": %s", cause);
     return false;
 }
 
 static bool out_of_memory(const reader *in) {
-    pj_text_add_printable(in->document.error, in->document.path);
-    pj_text_add(in->document.error, ": out of memory");
-    return false;
+    return fail(in, NULL, "out of memory");
 }
 
 static const char *type_name(json_type type) {
@@ -55,35 +90,28 @@ static const char *type_name(json_type type) {
     return names[type];
 }
 
-static bool expect(const reader *in, const pj_node *node, json_type type) {
+static bool expect(const reader *in, const json_node *node, json_type type) {
     if (json_object_is_type(node->value, type)) {
         return true;
     }
-    pj_text *error = pj_document_blame(&in->document, node);
-    if (node->key != NULL) {
-        pj_text_format(error, "\"%s\"", node->key);
-    } else if (node->parent != NULL && node->parent->key != NULL) {
-        pj_text_format(error, "each element of \"%s\"", node->parent->key);
-    } else {
-        pj_text_add(error, "each entry");
-    }
-    pj_text_format(error, " must be %s, not %s", type_name(type),
+    fail(in, node, "must be ");
+    pj_text_format(in->error, "%s, not %s", type_name(type),
                    type_name(json_object_get_type(node->value)));
     return false;
 }
 
 /* Whether the object has this key. */
-static bool find(const pj_node *object, const char *key, pj_node *child) {
-    *child = (pj_node){.parent = object, .key = key};
+static bool find(const json_node *object, const char *key, json_node *child) {
+    *child = (json_node){.parent = object, .key = key};
     return json_object_object_get_ex(object->value, key, &child->value);
 }
 
-static bool read_array(reader *in, const pj_node *array, node_reader *read_element) {
+static bool read_array(reader *in, const json_node *array, node_reader *read_element) {
     if (!expect(in, array, json_type_array)) {
         return false;
     }
     for (size_t i = 0; i < json_object_array_length(array->value); i++) {
-        pj_node element = {
+        json_node element = {
             .value = json_object_array_get_idx(array->value, i), .parent = array, .index = i};
         if (!read_element(in, &element)) {
             return false;
@@ -92,21 +120,21 @@ static bool read_array(reader *in, const pj_node *array, node_reader *read_eleme
     return true;
 }
 
-static bool read_optional_array(reader *in, const pj_node *object, const char *key,
+static bool read_optional_array(reader *in, const json_node *object, const char *key,
                                 node_reader *read_element) {
-    pj_node array;
+    json_node array;
     return !find(object, key, &array) || read_array(in, &array, read_element);
 }
 
-static bool read_flag(const reader *in, const pj_node *object, const char *key, bool *set) {
-    pj_node flag;
+static bool read_flag(const reader *in, const json_node *object, const char *key, bool *set) {
+    json_node flag;
     bool present = find(object, key, &flag);
     *set = json_object_get_boolean(flag.value);
     return !present || expect(in, &flag, json_type_boolean);
 }
 
 /* Appends the node's string to `text` as `convert` spells it. */
-static bool read_name(const reader *in, const pj_node *node, pj_text *text,
+static bool read_name(const reader *in, const json_node *node, pj_text *text,
                       bool (*convert)(pj_text *, const char *, size_t), const char *expected) {
     if (!expect(in, node, json_type_string)) {
         return false;
@@ -119,21 +147,20 @@ static bool read_name(const reader *in, const pj_node *node, pj_text *text,
     if (!pj_is_utf8(name, length)) {
         return fail(in, node, "not UTF-8 text; save the file as UTF-8");
     }
-    pj_text *error = pj_document_blame(&in->document, node);
-    pj_text_add(error, "\"");
-    pj_text_add_printable(error, length <= LONGEST_QUOTED ? name : "...");
-    pj_text_format(error, "\" is not %s", expected);
+    fail(in, node, "\"");
+    pj_text_add_printable(in->error, length <= LONGEST_QUOTED ? name : "...");
+    pj_text_format(in->error, "\" is not %s", expected);
     return false;
 }
 
-static bool read_class_name(reader *in, const pj_node *node) {
+static bool read_class_name(reader *in, const json_node *node) {
     pj_text_clear(&in->name);
     return read_name(in, node, &in->name, pj_text_add_class_name,
                      "a class's name, such as \"com.example.Outer$Inner\"");
 }
 
-static bool read_member_name(reader *in, const pj_node *member) {
-    pj_node name;
+static bool read_member_name(reader *in, const json_node *member) {
+    json_node name;
     if (!expect(in, member, json_type_object)) {
         return false;
     }
@@ -150,22 +177,22 @@ static bool list(reader *in, pj_listed_kind kind, const char *name, const char *
     return pj_entry_add(in->entry, &listed) || out_of_memory(in);
 }
 
-static bool read_field(reader *in, const pj_node *field) {
+static bool read_field(reader *in, const json_node *field) {
     return read_member_name(in, field) &&
            list(in, PJ_LISTED_FIELD, pj_text_string(&in->name), NULL);
 }
 
-static bool read_parameter(reader *in, const pj_node *type) {
+static bool read_parameter(reader *in, const json_node *type) {
     return read_name(in, type, &in->parameters, pj_text_add_type_descriptor,
                      "a parameter's type, such as \"int\" or \"java.lang.String[]\"");
 }
 
-static bool read_method(reader *in, const pj_node *method) {
+static bool read_method(reader *in, const json_node *method) {
     if (!read_member_name(in, method)) {
         return false;
     }
     const char *parameters = NULL;
-    pj_node types;
+    json_node types;
     if (find(method, "parameterTypes", &types)) {
         pj_text_clear(&in->parameters);
         pj_text_add(&in->parameters, "(");
@@ -181,9 +208,9 @@ static bool read_method(reader *in, const pj_node *method) {
     return list(in, PJ_LISTED_METHOD, pj_text_string(&in->name), parameters);
 }
 
-static bool read_condition(reader *in, const pj_node *entry) {
-    pj_node condition;
-    pj_node type;
+static bool read_condition(reader *in, const json_node *entry) {
+    json_node condition;
+    json_node type;
     in->condition = NULL;
     if (!find(entry, "condition", &condition)) {
         return true;
@@ -201,7 +228,7 @@ static bool read_condition(reader *in, const pj_node *entry) {
     return in->condition != NULL || out_of_memory(in);
 }
 
-static bool read_wildcards(reader *in, const pj_node *entry) {
+static bool read_wildcards(reader *in, const json_node *entry) {
     for (size_t i = 0; i < sizeof WILDCARDS / sizeof *WILDCARDS; i++) {
         bool set;
         if (!read_flag(in, entry, WILDCARDS[i].key, &set) ||
@@ -212,8 +239,8 @@ static bool read_wildcards(reader *in, const pj_node *entry) {
     return true;
 }
 
-static bool read_entry(reader *in, const pj_node *entry) {
-    pj_node type;
+static bool read_entry(reader *in, const json_node *entry) {
+    json_node type;
     if (!expect(in, entry, json_type_object)) {
         return false;
     }
@@ -232,20 +259,22 @@ static bool read_entry(reader *in, const pj_node *entry) {
     if (in->entry == NULL) {
         return out_of_memory(in);
     }
-    return list(in, PJ_LISTED_CLASS, "", NULL) && read_wildcards(in, entry) &&
-           read_optional_array(in, entry, "fields", read_field) &&
-           read_optional_array(in, entry, "methods", read_method);
+    bool read = list(in, PJ_LISTED_CLASS, "", NULL) && read_wildcards(in, entry) &&
+                read_optional_array(in, entry, "fields", read_field) &&
+                read_optional_array(in, entry, "methods", read_method);
+    in->entry = NULL;
+    return read;
 }
 
-static bool read_reflection_entry(reader *in, const pj_node *entry) {
+static bool read_reflection_entry(reader *in, const json_node *entry) {
     bool for_jni;
     return expect(in, entry, json_type_object) && read_flag(in, entry, "jniAccessible", &for_jni) &&
            (!for_jni || read_entry(in, entry));
 }
 
-static bool read_root(reader *in) {
-    pj_node root = {.value = in->document.root};
-    pj_node stray;
+static bool read_root(reader *in, json_object *json) {
+    json_node root = {.value = json};
+    json_node stray;
     if (json_object_is_type(root.value, json_type_array)) {
         return read_array(in, &root, read_entry);
     }
@@ -262,16 +291,27 @@ static bool read_root(reader *in) {
            read_optional_array(in, &root, "reflection", read_reflection_entry);
 }
 
-bool pj_manifest_read_bytes(pj_manifest *manifest, const char *path, const char *bytes,
-                            size_t length, pj_text *error) {
-    reader in = {.manifest = manifest};
-    if (!pj_document_open(&in.document, path, bytes, length, error)) {
-        return false;
+json_object *pj_manifest_read_json(pj_manifest *manifest, const char *path, const char *bytes,
+                                   size_t length, pj_text *error) {
+    json_object *root;
+    if (!pj_json_parse(path, bytes, length, MAX_MEMORY, &root, error)) {
+        return NULL;
     }
+    reader in = {.path = path, .error = error, .manifest = manifest};
     in.source = pj_manifest_add_source(manifest, path);
-    bool read = in.source == NULL ? out_of_memory(&in) : read_root(&in);
+    if (!(in.source == NULL ? out_of_memory(&in) : read_root(&in, root))) {
+        json_object_put(root);
+        root = NULL;
+    }
     pj_text_free(&in.name);
     pj_text_free(&in.parameters);
-    pj_document_close(&in.document);
+    return root;
+}
+
+bool pj_manifest_read_bytes(pj_manifest *manifest, const char *path, const char *bytes,
+                            size_t length, pj_text *error) {
+    json_object *root = pj_manifest_read_json(manifest, path, bytes, length, error);
+    bool read = root != NULL;
+    json_object_put(root);
     return read;
 }
