@@ -1,5 +1,5 @@
 /* The agent's entry points and its life in the VM. */
-#include "cache/handles.h"
+#include "functions/binding.h"
 #include "functions/lookups.h"
 #include "hotspot/definer.h"
 #include "hotspot/hotspot.h"
@@ -7,6 +7,7 @@
 #include "preload/preload.h"
 #include "preload/search.h"
 #include "report/recording.h"
+#include "support/descriptors.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -52,7 +53,8 @@ static bool resolve(JNIEnv *env, pj_request *request) {
 }
 
 static const char *refusal(JNIEnv *env) {
-    return direct_off ? "the agent has the option direct=off" : pj_hotspot_refusal(env);
+    (void)env;
+    return direct_off ? "the agent has the option direct=off" : pj_hotspot_refusal();
 }
 
 static bool unbox(JNIEnv *env, jobjectArray array, jsize start, jsize count, pj_unboxed *out) {
@@ -68,9 +70,11 @@ static void run_at_death(JNIEnv *env, jobject runnable) {
 }
 
 static bool find_class(JNIEnv *env, const char *name, jclass *klass, jobject *loader) {
-    if (!pj_lookups_find_once(env, name, klass)) {
+    const jniNativeInterface *jni = pj_lookups_bypass(env);
+    if (jni == *env || pj_lookups_refusal() != NULL || pj_recording_has_started()) {
         return false;
     }
+    *klass = jni->FindClass(env, name);
     if (*klass != NULL && !pj_custom_definer(jvmti, env, *klass, loader)) {
         (*env)->DeleteLocalRef(env, *klass);
         return false;
@@ -158,7 +162,6 @@ static bool join_vm(JavaVM *java_vm) {
         .ClassPrepare = pj_preload_on_prepare,
         .DataDumpRequest = on_dump,
     };
-    pj_registry_start(jvmti);
     pj_hotspot_start(jvmti, !direct_off, &callbacks);
     /* Direct access is unsound without VMDeath, so the agent runs only once it is promised. */
     if ((*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks) != JVMTI_ERROR_NONE ||

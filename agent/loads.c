@@ -5,6 +5,8 @@
 #include "outputs.h"
 #include "preload/preload.h"
 #include "preload/search.h"
+#include "report/lookup_stats.h"
+#include "report/report.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -24,15 +26,19 @@ void pj_load_apply(jvmtiEnv *jvmti, JNIEnv *env, pj_load *load) {
         pj_search_abandon();
     }
     pj_outputs_reserve(load);
+    pj_report_add_manifests(jvmti, &options->manifest, &load->found);
     latest = load;
     /* The cache comes first, since the manifests fill it. */
-    pj_lookups_start(jvmti, env, !options->cache_off, pj_options_observe(options));
+    pj_lookups_start(jvmti, env, !options->cache_off);
+    if (!options->direct_off) {
+        pj_hotspot_check(env);
+    }
+    if (pj_options_observe(options)) {
+        pj_lookup_stats_start(jvmti);
+    }
     pj_preload_add(&options->manifest, options->strict);
     pj_preload_add(&load->found, false);
     if (options->manifest.entries != NULL || load->found.entries != NULL) {
-        if (!options->direct_off) {
-            pj_hotspot_examine(env);
-        }
         pj_preload_catch_up(jvmti, env);
     }
     if (pj_options_observe(options)) {

@@ -14,29 +14,20 @@
 #define PJ_LOOKUP_CACHE_H
 
 #include "hotspot/caller.h"
-#include "lookup.h"
 #include "map.h"
-#include "members/declared.h"
 
-/* The kinds of key in the table, beyond pj_lookup_function. */
-enum {
-    /* A class's weak reference. */
-    PJ_KEY_CLASS = PJ_LOOKUP_FUNCTIONS,
-    /* Whether JVMTI shows all of a class's methods. */
-    PJ_KEY_METHODS_SHOWN,
-    /* Where a look-up is made from; see lookup_stats.h. */
-    PJ_KEY_SITE
-};
-
-/* Why nothing can be cached, or NULL. `functions` must last; the cache calls no others. */
+/*
+ * Starts all of the cache, once. Returns why it can answer no look-up, or NULL; members are kept
+ * either way. `functions` must last; the cache calls no others.
+ */
 const char *pj_cache_start(jvmtiEnv *environment, JNIEnv *env, const jniNativeInterface *functions);
 
 /* The ID, or NULL. */
 __attribute__((always_inline)) static inline void *pj_cache_get_member(JNIEnv *env,
                                                                        pj_lookup lookup) {
     pj_klass klass = pj_klass_of(env, lookup.klass);
-    return pj_table_get_if_ready(
-        env, (pj_key){klass, lookup.name, lookup.descriptor, (uint8_t)lookup.function});
+    return pj_map_get(
+        env, (pj_key){klass, lookup.name, lookup.descriptor, (uint8_t)lookup.function}, true);
 }
 
 static inline pj_key pj_class_key(pj_caller caller, const char *name) {
@@ -46,16 +37,13 @@ static inline pj_key pj_class_key(pj_caller caller, const char *name) {
 
 /* A weak reference, or NULL. The caller's loader keeps the class loaded. */
 static inline jweak pj_cache_get_class(JNIEnv *env, const char *name) {
-    return pj_table_get(env, pj_class_key(pj_caller_of(env), name));
+    return pj_map_get(env, pj_class_key(pj_caller_of(env), name), false);
 }
 
 /* Keeps what the VM has just answered, an ID or a class, on the thread that asked. */
 void pj_cache_learn(JNIEnv *env, const pj_lookup *lookup, void *answer);
 
-/* Keeps a member before anyone has asked for it. Its class is prepared. */
-void pj_cache_prepare(JNIEnv *env, const pj_declared *member);
-
-/* Keeps a value in the table until the class is unloaded, if there is room. */
+/* Keeps a value until the class is unloaded, if memory allows and no exception is pending. */
 void pj_cache_put(JNIEnv *env, jclass klass, pj_key key, void *value);
 
 #endif

@@ -1,166 +1,170 @@
 #include "classes.h"
 
+#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-    /* Unloaded classes are looked for when the table has doubled, and first at this size. */
-    FIRST_SWEEP = 64
+    /* A sweep passes this many loaded classes, and as many again for each that it removes. */
+    SWEEP_STEPS = 3,
+    /* Removed entries are freed in batches, since each grace period costs a system call. */
+    ENTRIES_TO_FREE = 256
 };
 
-/* The object's identity hash, which survives moves. */
-static bool hash_of(pj_classes *classes, jclass klass, unsigned *hash) {
-    jint code = 0;
-    pthread_mutex_unlock(&classes->lock);
-    jvmtiError error = (*classes->jvmti)->GetObjectHashCode(classes->jvmti, klass, &code);
-    pthread_mutex_lock(&classes->lock);
-    *hash = (unsigned)code;
-    return error == JVMTI_ERROR_NONE;
+typedef _Atomic(pj_class *) class_link;
+
+static jvmtiEnv *jvmti;
+/* Set last. */
+static _Atomic(const jniNativeInterface *) jni;
+
+/* Guards changes to the list. Never held across a call into the VM. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static class_link classes;
+static atomic_size_t added;
+static atomic_size_t reported;
+
+/* Guards all below. It is only ever tried, so its holder may call the VM. */
+static pthread_mutex_t sweeping = PTHREAD_MUTEX_INITIALIZER;
+static class_link *next_to_sweep = &classes;
+static pj_class *removed;
+static size_t removed_entries;
+/* Removed before the current grace period began. */
+static pj_class *to_free;
+
+void pj_classes_start(jvmtiEnv *environment, const jniNativeInterface *functions) {
+    jvmti = environment;
+    jni = functions;
 }
 
-static bool is_same(pj_classes *classes, JNIEnv *env, pj_class *entry, jclass klass) {
-    entry->pins++;
-    pthread_mutex_unlock(&classes->lock);
-    bool answer = (*env)->IsSameObject(env, entry->klass, klass);
-    pthread_mutex_lock(&classes->lock);
-    entry->pins--;
-    return answer;
+static void free_class(JNIEnv *env, pj_class *cached) {
+    jni->DeleteWeakGlobalRef(env, cached->entries.klass);
+    pj_map_free(&cached->entries);
+    free(cached);
 }
 
-/* The oldest entry with this hash from a serial number on. */
-static pj_class *candidate(const pj_classes *classes, unsigned hash, size_t from) {
-    if (classes->all == NULL) {
-        return NULL;
-    }
-    const UT_hash_table *table = classes->all->hh.tbl;
-    unsigned bucket;
-    HASH_TO_BKT(hash, table->num_buckets, bucket);
-    pj_class *oldest = NULL;
-    for (UT_hash_handle *hh = table->buckets[bucket].hh_head; hh != NULL; hh = hh->hh_next) {
-        pj_class *each = ELMT_FROM_HH(table, hh);
-        if (hh->hashv == hash && each->serial >= from &&
-            (oldest == NULL || each->serial < oldest->serial)) {
-            oldest = each;
+static void free_unread(JNIEnv *env) {
+    while (to_free != NULL || removed_entries >= ENTRIES_TO_FREE) {
+        if (to_free == NULL) {
+            to_free = removed;
+            removed = NULL;
+            removed_entries = 0;
+            pj_map_clear_hints();
+            pj_grace_period_begin();
+        }
+        if (!pj_grace_period_is_over()) {
+            return;
+        }
+        while (to_free != NULL) {
+            pj_class *first = to_free;
+            to_free = first->next_removed;
+            free_class(env, first);
         }
     }
-    return oldest;
 }
 
-/* Oldest first, so that it also meets the entries that are added while it asks the VM. */
-static pj_class *search(pj_classes *classes, pj_class_query query, unsigned hash) {
-    pj_class *each = candidate(classes, hash, 0);
-    while (each != NULL && !is_same(classes, query.env, each, query.klass)) {
-        each = candidate(classes, hash, each->serial + 1);
+static void remove_class(pj_class *unloaded) {
+    pthread_mutex_lock(&lock);
+    /* Classes may have been added in front of it. */
+    while (*next_to_sweep != unloaded) {
+        next_to_sweep = &(*next_to_sweep)->next;
     }
-    return each;
+    *next_to_sweep = unloaded->next;
+    pthread_mutex_unlock(&lock);
+    removed_entries += pj_map_remove(&unloaded->entries);
+    unloaded->next_removed = removed;
+    removed = unloaded;
 }
 
-static pj_class *remember(pj_classes *classes, pj_class *found, pj_klass address) {
-    if (found != NULL) {
-        found->address = address;
-        classes->latest = found;
+/* Goes round the list, and on for as long as it keeps meeting unloaded classes. */
+static void sweep(JNIEnv *env) {
+    if (pthread_mutex_trylock(&sweeping) != 0) {
+        return;
     }
-    return found;
-}
-
-pj_class *pj_classes_find(pj_classes *classes, pj_class_query query) {
-    pj_class *latest = classes->latest;
-    if (latest != NULL && query.address != 0 && latest->address == query.address &&
-        pj_weak_is_set(latest->klass)) {
-        return latest;
-    }
-    unsigned hash;
-    return classes->all != NULL && hash_of(classes, query.klass, &hash)
-               ? remember(classes, search(classes, query, hash), query.address)
-               : NULL;
-}
-
-/* Without the lock. */
-static pj_class *make_entry(jvmtiEnv *jvmti, JNIEnv *env, jclass klass) {
-    char *signature;
-    if ((*jvmti)->GetClassSignature(jvmti, klass, &signature, NULL) != JVMTI_ERROR_NONE) {
-        return NULL;
-    }
-    /* Only classes and interfaces declare members, so it reads "Lname;". */
-    size_t length = strlen(signature) - 2;
-    pj_class *made = calloc(1, sizeof *made + length + 1);
-    if (made != NULL) {
-        memcpy(made->name, signature + 1, length);
-        made->name[length] = '\0';
-        made->klass = (*env)->NewWeakGlobalRef(env, klass);
-        if (made->klass == NULL) {
-            (*env)->ExceptionClear(env);
-            free(made);
-            made = NULL;
+    for (size_t steps = SWEEP_STEPS; steps > 0;) {
+        pj_class *each = *next_to_sweep;
+        if (each == NULL || pj_class_is_loaded(env, each->entries.klass)) {
+            next_to_sweep = each == NULL ? &classes : &each->next;
+            steps--;
+        } else {
+            remove_class(each);
+            steps += SWEEP_STEPS;
         }
     }
-    (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
-    return made;
+    free_unread(env);
+    pthread_mutex_unlock(&sweeping);
 }
 
-/* For an entry that is not in the table. */
-static void discard(pj_classes *classes, JNIEnv *env, pj_class *entry) {
-    pthread_mutex_unlock(&classes->lock);
-    (*env)->DeleteWeakGlobalRef(env, entry->klass);
-    pj_records_free(&entry->records);
-    pj_text_free(&entry->missing);
-    free(entry);
-    pthread_mutex_lock(&classes->lock);
-}
-
-pj_class *pj_classes_intern(pj_classes *classes, pj_class_query query) {
-    pj_class *found = pj_classes_find(classes, query);
-    unsigned hash;
-    if (found != NULL || !hash_of(classes, query.klass, &hash)) {
-        return found;
-    }
-    if (HASH_COUNT(classes->all) >= 2 * classes->left_by_sweep + FIRST_SWEEP) {
-        pj_classes_sweep(classes, query.env);
-    }
-    pthread_mutex_unlock(&classes->lock);
-    pj_class *made = make_entry(classes->jvmti, query.env, query.klass);
-    pthread_mutex_lock(&classes->lock);
+/* Adds nothing if another class, which may be this one, has been added since there were `known`. */
+static pj_class *add_class(JNIEnv *env, jclass klass, pj_key key, size_t known) {
+    pj_class *made = calloc(1, sizeof *made);
     if (made == NULL) {
         return NULL;
     }
-    found = search(classes, query, hash);
-    if (found == NULL) {
-        HASH_ADD_KEYPTR_BYHASHVALUE(hh, classes->all, made, 0, hash, made);
-        if (made->hh.tbl != NULL) {
-            made->serial = classes->added++;
-            return remember(classes, made, query.address);
+    made->owner = pj_klass_is_readable() ? key.owner : (uintptr_t)made;
+    made->entries.klass = jni->NewWeakGlobalRef(env, klass);
+    if (made->entries.klass == NULL) {
+        jni->ExceptionClear(env);
+        free(made);
+        return NULL;
+    }
+    pthread_mutex_lock(&lock);
+    bool is_added = added == known && pj_map_add(&made->entries, key, made) != NULL;
+    if (is_added) {
+        made->next = classes;
+        classes = made;
+        added++;
+    }
+    pthread_mutex_unlock(&lock);
+    if (!is_added) {
+        free_class(env, made);
+    }
+    return is_added ? made : NULL;
+}
+
+pj_class *pj_class_intern(JNIEnv *env, jclass klass) {
+    /* Without a Klass, the identity hash narrows the search and the VM compares the classes. */
+    jint hash = 0;
+    if (jni == NULL || (!pj_klass_is_readable() &&
+                        (*jvmti)->GetObjectHashCode(jvmti, klass, &hash) != JVMTI_ERROR_NONE)) {
+        return NULL;
+    }
+    pj_key key = {pj_klass_is_readable() ? pj_klass_of(env, klass) : (uintptr_t)hash, "", NULL,
+                  PJ_KEY_CLASS};
+    sweep(env);
+    for (size_t known = added; pj_read_begin(); known = added) {
+        const pj_map_entry *entry = pj_map_search(env, &key, pj_klass_is_readable() ? NULL : klass);
+        pj_read_end();
+        pj_class *cached = entry != NULL ? entry->value : add_class(env, klass, key, known);
+        if (cached != NULL || added == known) {
+            return cached;
         }
     }
-    discard(classes, query.env, made);
-    return found;
+    return NULL;
 }
 
-void pj_classes_sweep(pj_classes *classes, JNIEnv *env) {
-    /* Keeps other threads from starting one too. */
-    classes->left_by_sweep = HASH_COUNT(classes->all);
-    pj_class *gone = NULL;
-    for (pj_class *each = classes->all, *next; each != NULL; each = next) {
-        bool is_unloaded = is_same(classes, env, each, NULL);
-        next = each->hh.next;
-        if (is_unloaded && each->pins == 0) {
-            /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it supposes a head with a `prev` */
-            HASH_DELETE(hh, classes->all, each);
-            classes->latest = NULL;
-            each->hh.next = gone;
-            gone = each;
+pj_class *pj_class_intern_reported(JNIEnv *env, jclass klass) {
+    pj_class *cached = pj_class_intern(env, klass);
+    if (cached != NULL && !cached->is_reported) {
+        /* The count comes first, so that it is never below what a visit has met. */
+        reported++;
+        reported -= atomic_exchange(&cached->is_reported, true);
+    }
+    return cached;
+}
+
+size_t pj_classes_reported(void) {
+    return reported;
+}
+
+void pj_classes_visit(JNIEnv *env, pj_class_visitor *visit, void *context) {
+    if (!pj_read_begin()) {
+        return;
+    }
+    for (const pj_class *each = classes; each != NULL; each = each->next) {
+        jclass klass = each->is_reported ? jni->NewLocalRef(env, each->entries.klass) : NULL;
+        if (klass != NULL) {
+            visit(context, klass, each);
+            jni->DeleteLocalRef(env, klass);
         }
     }
-    classes->left_by_sweep = HASH_COUNT(classes->all);
-    for (pj_class *next; gone != NULL; gone = next) {
-        next = gone->hh.next;
-        discard(classes, env, gone);
-    }
-}
-
-static int by_name(const pj_class *a, const pj_class *b) {
-    return strcmp(a->name, b->name);
-}
-
-void pj_classes_sort_by_name(pj_classes *classes) {
-    HASH_SORT(classes->all, by_name);
+    pj_read_end();
 }

@@ -1,61 +1,45 @@
 /*
- * A table of classes by identity, which keeps none alive.
- *
- * A debugger can suspend a thread in any call into the VM, so the table's lock is never held across
- * one. A thread that must ask the VM about an entry pins it and lets the lock go meanwhile.
+ * The classes that the cache has entries for. It keeps none alive, and frees all that it holds of
+ * one that was unloaded. No thread waits for one that is in the VM, where a debugger could suspend
+ * it.
  */
-#ifndef PJ_AGENT_CLASSES_H
-#define PJ_AGENT_CLASSES_H
+#ifndef PJ_AGENT_CACHE_CLASSES_H
+#define PJ_AGENT_CACHE_CLASSES_H
 
-#include "hotspot/klass.h"
-#include "records.h"
-#include "support/text.h"
-
-#include <pthread.h>
-#include <uthash.h>
+#include "map.h"
 
 /* Stays valid for as long as the class is loaded. */
-typedef struct {
-    UT_hash_handle hh;
-    jweak klass;
-    /* What pj_klass_if_comparable said of it last. */
-    pj_klass address;
-    /* Counts the classes that were added before. */
-    size_t serial;
-    unsigned pins;
-    /* The registry's, under the lock: the class's members, and lines about those that it lacks. */
-    pj_records records;
-    pj_text missing;
-    /* As JNI spells it. */
-    char name[];
+typedef struct pj_class {
+    pj_class_entries entries;
+    /* The owner in its members' keys: its pj_klass, if that can be read. */
+    uintptr_t owner;
+    _Atomic(struct pj_class *) next;
+    struct pj_class *next_removed;
+    /* The report lists it. */
+    atomic_bool is_reported;
+    /* Whether the VM has added methods to it that JVMTI hides: 1, -1, or 0 until that is asked. */
+    atomic_schar has_hidden_methods;
 } pj_class;
 
-/* Start from a lock, an environment and zeros. Call the functions below with the lock held. */
-typedef struct {
-    pthread_mutex_t lock;
-    jvmtiEnv *jvmti;
-    /* A uthash table. */
-    pj_class *all;
-    /* The one that was asked for last: members come class by class. */
-    pj_class *latest;
-    size_t added;
-    size_t left_by_sweep;
-} pj_classes;
+/* Called once, after pj_klass_start, whatever that said. `functions` must last. */
+void pj_classes_start(jvmtiEnv *environment, const jniNativeInterface *functions);
 
-/* The class, with its `address` from pj_klass_if_comparable. */
-typedef struct {
-    JNIEnv *env;
-    jclass klass;
-    pj_klass address;
-} pj_class_query;
+/*
+ * Finds or adds a class, and clears out some that were unloaded. NULL before the start, or if
+ * memory ran out. No exception may be pending, and it leaves none.
+ */
+pj_class *pj_class_intern(JNIEnv *env, jclass klass);
 
-/* NULL if the class is not in the table, or can't be added. These let the lock go for a while. */
-pj_class *pj_classes_find(pj_classes *classes, pj_class_query query);
-pj_class *pj_classes_intern(pj_classes *classes, pj_class_query query);
+/* Likewise, and has the report list it. */
+pj_class *pj_class_intern_reported(JNIEnv *env, jclass klass);
 
-/* Removes the classes that were unloaded. Lets the lock go for a while. */
-void pj_classes_sweep(pj_classes *classes, JNIEnv *env);
+/* How many classes that was called for, whether or not they are still loaded. */
+size_t pj_classes_reported(void);
 
-void pj_classes_sort_by_name(pj_classes *classes);
+/* `klass` is a local reference, which lasts for the call. It must not call the cache. */
+typedef void pj_class_visitor(void *context, jclass klass, const pj_class *cached);
+
+/* Visits the loaded classes that the report lists. */
+void pj_classes_visit(JNIEnv *env, pj_class_visitor *visit, void *context);
 
 #endif

@@ -27,4 +27,20 @@ typedef struct {
     const char *descriptor;
 } pj_lookup;
 
+static inline void *pj_lookup_with(const struct JNINativeInterface_ *jni, JNIEnv *env,
+                                   const pj_lookup *lookup) {
+    switch (lookup->function) {
+    case PJ_GET_FIELD:
+        return jni->GetFieldID(env, lookup->klass, lookup->name, lookup->descriptor);
+    case PJ_GET_STATIC_FIELD:
+        return jni->GetStaticFieldID(env, lookup->klass, lookup->name, lookup->descriptor);
+    case PJ_GET_METHOD:
+        return jni->GetMethodID(env, lookup->klass, lookup->name, lookup->descriptor);
+    case PJ_GET_STATIC_METHOD:
+        return jni->GetStaticMethodID(env, lookup->klass, lookup->name, lookup->descriptor);
+    default:
+        return jni->FindClass(env, lookup->name);
+    }
+}
+
 #endif

@@ -4,37 +4,35 @@
 #include <stdlib.h>
 
 enum {
-    FIRST_BUCKETS = 512,
-    /* Entries come in multiples of this size. */
-    GRAIN = 8,
-    SIZE_CLASSES = (sizeof(pj_table_entry) + PJ_TABLE_MOST_TEXT + 2) / GRAIN + 2,
-    CHUNK_BYTES = 64 << 10
+    FIRST_BUCKETS = 1024
 };
 
-typedef _Atomic(pj_table_entry *) link;
+typedef _Atomic(pj_map_entry *) entry_link;
 
-link pj_table_hints[1 << PJ_TABLE_HINT_BITS];
+typedef struct bucket_array {
+    entry_link *buckets;
+    size_t mask;
+    /* Set before its entries start to move to a larger array. */
+    atomic_bool is_outgrown;
+    /* Kept for readers that are still in it. Together the smaller arrays are smaller than this. */
+    const struct bucket_array *smaller;
+} bucket_array;
 
-/* The table grows in place, and the pages beyond `mask` cost nothing until then. */
-static link buckets[PJ_TABLE_MOST_ENTRIES];
-static atomic_uint mask = FIRST_BUCKETS - 1;
+entry_link pj_map_hints[1 << PJ_MAP_HINT_BITS];
+
+static entry_link first_buckets[FIRST_BUCKETS];
+static bucket_array first_array = {.buckets = first_buckets, .mask = FIRST_BUCKETS - 1};
+static _Atomic(bucket_array *) in_use = &first_array;
 
 /* Guards every change. Its holder never calls the VM, where a debugger could suspend it. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static link spares[SIZE_CLASSES];
-static atomic_size_t made;
-static atomic_size_t in_use;
-static char *chunk;
-static size_t chunk_left;
-
-/* Counts down the puts asked for. A sweep takes no more steps than there were of them. */
-static atomic_long until_sweep = FIRST_BUCKETS;
+static atomic_size_t counts[PJ_KEY_KINDS + 1];
 
 #define SET(place, value) atomic_store_explicit(place, value, memory_order_release)
 #define GET(place) atomic_load_explicit(place, memory_order_acquire)
 
-static const char *descriptor_of(pj_key key) {
-    return key.descriptor == NULL ? "" : key.descriptor;
+static const char *descriptor_of(const pj_key *key) {
+    return key->descriptor == NULL ? "" : key->descriptor;
 }
 
 static uint64_t mix_text(uint64_t state, const char *text) {
@@ -50,187 +48,154 @@ static uint64_t mix_text(uint64_t state, const char *text) {
     return pj_mix(state, word);
 }
 
-static unsigned hash_of(pj_key key) {
-    return (unsigned)mix_text(mix_text(pj_mix(key.kind, key.owner), key.name), descriptor_of(key));
+static uint32_t hash_of(const pj_key *key) {
+    return (uint32_t)mix_text(mix_text(pj_mix(key->kind, key->owner), key->name),
+                              descriptor_of(key));
 }
 
-/* Under the lock. Storing it would make most entries a size larger. */
-static unsigned hash_of_entry(pj_table_entry *entry) {
-    return hash_of((pj_key){GET(&entry->owner), entry->text,
-                            entry->text + GET(&entry->descriptor_at), GET(&entry->kind)});
+static entry_link *bucket_of(const bucket_array *array, uint32_t hash) {
+    return &array->buckets[hash & array->mask];
 }
 
-static link *bucket_of(unsigned hash) {
-    return &buckets[hash & GET(&mask)];
-}
-
-/* The exchange fails if the entry has gone to another class since it had this version. */
-static bool is_ready(pj_table_entry *entry, unsigned version, pj_klass owner) {
-    if ((version & PJ_ENTRY_READY) == 0) {
-        if (!pj_klass_is_initialised(owner)) {
-            return false;
-        }
-        atomic_compare_exchange_strong(&entry->version, &version, version | PJ_ENTRY_READY);
-    }
-    return true;
-}
-
-void *pj_table_search(JNIEnv *env, const pj_key *key, bool must_be_ready, link *hint) {
-    unsigned hash = hash_of(*key);
-    for (pj_table_entry *entry = GET(bucket_of(hash)); entry != NULL; entry = GET(&entry->next)) {
-        unsigned version = GET(&entry->version);
-        void *value = pj_entry_value(env, entry, version, *key);
-        if (value != NULL) {
-            SET(hint, entry);
-            return !must_be_ready || is_ready(entry, version, key->owner) ? value : NULL;
-        }
-    }
-    return NULL;
-}
-
-static void advance(pj_table_entry *entry) {
-    SET(&entry->version, (GET(&entry->version) + 1) & ~PJ_ENTRY_READY);
-}
-
-/* Takes out the entry that `place` points to. */
-static void retire(link *place) {
-    pj_table_entry *entry = GET(place);
-    SET(place, GET(&entry->next));
-    advance(entry);
-    /* The odd version is visible before anything that is written to the entry later. */
-    atomic_thread_fence(memory_order_release);
-    SET(&entry->next, GET(&spares[entry->size_class]));
-    SET(&spares[entry->size_class], entry);
-    in_use--;
-}
-
-static void remove_if_unchanged(pj_table_entry *entry, unsigned version) {
-    pthread_mutex_lock(&lock);
-    if (GET(&entry->version) == version) {
-        link *place = bucket_of(hash_of_entry(entry));
-        while (GET(place) != entry) {
-            place = &GET(place)->next;
-        }
-        retire(place);
-    }
-    pthread_mutex_unlock(&lock);
-}
-
-/* Walks as a reader does, since it may have to ask the VM. What it misses, the next one finds. */
-static void sweep(JNIEnv *env) {
-    for (unsigned i = 0; i <= GET(&mask); i++) {
-        for (pj_table_entry *entry = GET(&buckets[i]), *next; entry != NULL; entry = next) {
-            unsigned version = GET(&entry->version);
-            if ((version & 1) != 0) {
-                break;
-            }
-            next = GET(&entry->next);
-            jweak guard = GET(&entry->guard);
-            if (guard != NULL && !pj_class_is_loaded(env, guard)) {
-                remove_if_unchanged(entry, version);
+pj_map_entry *pj_map_search(JNIEnv *env, const pj_key *key, jclass klass) {
+    uint32_t hash = hash_of(key);
+    for (;;) {
+        const bucket_array *array = GET(&in_use);
+        for (pj_map_entry *entry = GET(bucket_of(array, hash)); entry != NULL;
+             entry = GET(&entry->next_in_bucket)) {
+            if (entry->hash == hash && pj_entry_has_key(entry, *key) &&
+                (klass == NULL ? pj_class_is_loaded(env, entry->klass)
+                               : pj_klass_layout.is_same(env, entry->klass, klass))) {
+                return entry;
             }
         }
+        if (!array->is_outgrown) {
+            return NULL;
+        }
+        /* The entry may have moved past this thread. Wait until all have moved. */
+        pthread_mutex_lock(&lock);
+        pthread_mutex_unlock(&lock);
     }
 }
 
-/* 0 if the text is too long. */
-static size_t size_class_of(pj_key key) {
-    size_t length = strlen(key.name) + strlen(descriptor_of(key));
-    return length > PJ_TABLE_MOST_TEXT
-               ? 0
-               : (offsetof(pj_table_entry, text) + length + 2 + GRAIN - 1) / GRAIN;
-}
-
-bool pj_table_make_room(JNIEnv *env, pj_key key) {
-    if (atomic_fetch_sub(&until_sweep, 1) == 1) {
-        sweep(env);
-        until_sweep = (long)GET(&mask) + 1;
+void *pj_map_get_slowly(JNIEnv *env, const pj_key *key, bool must_be_initialised,
+                        entry_link *hint) {
+    if (!pj_read_begin()) {
+        return NULL;
     }
-    size_t size_class = size_class_of(key);
-    return size_class != 0 && (made < PJ_TABLE_MOST_ENTRIES || GET(&spares[size_class]) != NULL);
-}
-
-/* An entry with an odd version, or NULL. */
-static pj_table_entry *take_entry(size_t size_class) {
-    pj_table_entry *entry = GET(&spares[size_class]);
+    void *value = NULL;
+    pj_map_entry *entry = pj_map_search(env, key, NULL);
     if (entry != NULL) {
-        SET(&spares[size_class], GET(&entry->next));
-        return entry;
+        SET(hint, entry);
+        if (must_be_initialised && !entry->is_initialised && pj_klass_is_initialised(key->owner)) {
+            SET(&entry->is_initialised, true);
+        }
+        value = !must_be_initialised || entry->is_initialised ? entry->value : NULL;
     }
-    size_t size = size_class * GRAIN;
-    if (made == PJ_TABLE_MOST_ENTRIES) {
-        return NULL;
-    }
-    if (chunk_left < size) {
-        chunk = calloc(1, CHUNK_BYTES);
-        chunk_left = chunk == NULL ? 0 : CHUNK_BYTES;
-    }
-    if (chunk == NULL) {
-        return NULL;
-    }
-    entry = (pj_table_entry *)chunk;
-    chunk += size;
-    chunk_left -= size;
-    made++;
-    entry->size_class = (uint8_t)size_class;
-    SET(&entry->version, 1);
-    return entry;
+    pj_read_end();
+    return value;
 }
 
-static void insert(link *bucket, pj_table_entry *entry) {
-    SET(&entry->next, GET(bucket));
+static void insert(const bucket_array *array, pj_map_entry *entry) {
+    entry_link *bucket = bucket_of(array, entry->hash);
+    SET(&entry->next_in_bucket, GET(bucket));
     SET(bucket, entry);
 }
 
-static void double_buckets(void) {
-    unsigned count = GET(&mask) + 1;
-    for (unsigned i = 0; i < count; i++) {
-        for (link *place = &buckets[i]; GET(place) != NULL;) {
-            pj_table_entry *entry = GET(place);
-            if ((hash_of_entry(entry) & count) == 0) {
-                place = &entry->next;
-            } else {
-                SET(place, GET(&entry->next));
-                insert(&buckets[i + count], entry);
-            }
+/* If memory runs out, the chains only get longer. */
+static void grow(bucket_array *old) {
+    size_t count = 2 * (old->mask + 1);
+    bucket_array *array = calloc(1, sizeof *array + count * sizeof(entry_link));
+    if (array == NULL) {
+        return;
+    }
+    *array =
+        (bucket_array){.buckets = (entry_link *)(array + 1), .mask = count - 1, .smaller = old};
+    old->is_outgrown = true;
+    for (size_t i = 0; i <= old->mask; i++) {
+        for (pj_map_entry *entry = GET(&old->buckets[i]), *next; entry != NULL; entry = next) {
+            next = GET(&entry->next_in_bucket);
+            insert(array, entry);
         }
     }
-    SET(&mask, 2 * count - 1);
+    SET(&in_use, array);
 }
 
-bool pj_table_put(pj_key key, void *value, jweak guard) {
-    size_t size_class = size_class_of(key);
-    if (size_class == 0) {
-        return false;
+static void add_to_counts(const pj_map_entry *entry, size_t change) {
+    SET(&counts[entry->kind], GET(&counts[entry->kind]) + change);
+    SET(&counts[PJ_KEY_KINDS], GET(&counts[PJ_KEY_KINDS]) + change);
+}
+
+static pj_map_entry *add(pj_class_entries *entries, const pj_key *key, uint32_t hash, void *value) {
+    size_t name_size = strlen(key->name) + 1;
+    size_t descriptor_size = strlen(descriptor_of(key)) + 1;
+    pj_map_entry *entry = malloc(sizeof *entry + name_size + descriptor_size);
+    if (entry == NULL) {
+        return NULL;
     }
-    unsigned hash = hash_of(key);
-    size_t name_size = strlen(key.name) + 1;
+    *entry = (pj_map_entry){.next_in_class = GET(&entries->first),
+                            .hash = hash,
+                            .member = {.id = value},
+                            .owner = key->owner,
+                            .klass = entries->klass,
+                            .descriptor_at = (uint32_t)name_size,
+                            .kind = key->kind};
+    memcpy(entry->text, key->name, name_size);
+    memcpy(entry->text + name_size, descriptor_of(key), descriptor_size);
+    bucket_array *array = GET(&in_use);
+    insert(array, entry);
+    SET(&entries->first, entry);
+    add_to_counts(entry, 1);
+    if (pj_map_count(PJ_KEY_KINDS) > array->mask) {
+        grow(array);
+    }
+    return entry;
+}
+
+pj_map_entry *pj_map_add(pj_class_entries *entries, pj_key key, void *value) {
+    uint32_t hash = hash_of(&key);
     pthread_mutex_lock(&lock);
-    for (link *place = bucket_of(hash); GET(place) != NULL; place = &GET(place)->next) {
-        if (pj_entry_has_key(GET(place), key)) {
-            retire(place);
-            break;
-        }
+    pj_map_entry *entry = GET(bucket_of(GET(&in_use), hash));
+    while (entry != NULL && !(entry->klass == entries->klass && pj_entry_has_key(entry, key))) {
+        entry = GET(&entry->next_in_bucket);
     }
-    pj_table_entry *entry = take_entry(size_class);
-    if (entry != NULL) {
-        memcpy(entry->text, key.name, name_size);
-        memcpy(entry->text + name_size, descriptor_of(key), strlen(descriptor_of(key)) + 1);
-        SET(&entry->descriptor_at, (uint16_t)name_size);
-        SET(&entry->owner, key.owner);
-        SET(&entry->kind, key.kind);
-        SET(&entry->value, value);
-        SET(&entry->guard, guard);
-        advance(entry);
-        insert(bucket_of(hash), entry);
-        if (++in_use > GET(&mask) + 1) {
-            double_buckets();
-        }
+    if (entry == NULL) {
+        entry = add(entries, &key, hash, value);
     }
     pthread_mutex_unlock(&lock);
-    return entry != NULL;
+    return entry;
 }
 
-size_t pj_table_count(void) {
-    return in_use;
+/* Each keeps its link, so that a reader that stands on it can go on. */
+size_t pj_map_remove(const pj_class_entries *entries) {
+    size_t count = 0;
+    pthread_mutex_lock(&lock);
+    for (pj_map_entry *entry = entries->first; entry != NULL; entry = entry->next_in_class) {
+        entry_link *place = bucket_of(GET(&in_use), entry->hash);
+        while (GET(place) != entry) {
+            place = &GET(place)->next_in_bucket;
+        }
+        SET(place, GET(&entry->next_in_bucket));
+        add_to_counts(entry, SIZE_MAX);
+        count++;
+    }
+    pthread_mutex_unlock(&lock);
+    return count;
+}
+
+void pj_map_clear_hints(void) {
+    for (size_t i = 0; i < sizeof pj_map_hints / sizeof *pj_map_hints; i++) {
+        SET(&pj_map_hints[i], NULL);
+    }
+}
+
+void pj_map_free(const pj_class_entries *entries) {
+    for (pj_map_entry *entry = entries->first, *next; entry != NULL; entry = next) {
+        next = entry->next_in_class;
+        free(entry);
+    }
+}
+
+size_t pj_map_count(unsigned kind) {
+    return GET(&counts[kind]);
 }

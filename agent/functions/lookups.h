@@ -1,35 +1,42 @@
-/* The agent's versions of the JNI look-up functions. Every call here may be repeated. */
-#ifndef PJ_LOOKUP_HOOKS_H
-#define PJ_LOOKUP_HOOKS_H
+/*
+ * The agent's versions of JNI's look-up functions. Calls that change what they do come from one
+ * thread at a time, and may be repeated.
+ */
+#ifndef PJ_AGENT_FUNCTIONS_LOOKUPS_H
+#define PJ_AGENT_FUNCTIONS_LOOKUPS_H
 
-#include "members/declared.h"
-#include "support/agent_interface.h"
+#include "cache/lookup.h"
+
+#include <jvmti.h>
 
 /*
  * Puts them in the VM's function table, where they only pass calls on. Done in VMStart, this comes
- * before agents that do the same in VMInit, and those then see every call.
+ * before agents that do the same in VMInit, and those then see every call. False if JVMTI fails.
  */
-void pj_lookups_install(jvmtiEnv *jvmti);
+bool pj_lookups_install(jvmtiEnv *jvmti);
 
-/*
- * Installs them if need be, and starts serving from the cache, or counting and recording, or both.
- * Serving, once declined, stays off; observing, once asked for, stays on. Live phase only.
- */
-void pj_lookups_start(jvmtiEnv *jvmti, JNIEnv *env, bool serve, bool observe);
+/* Starts the cache, and serving from it. Serving, once declined, stays off. Live phase only. */
+void pj_lookups_start(jvmtiEnv *jvmti, JNIEnv *env, bool serve);
 
 /* Why look-ups are not served from the cache, as a phrase, or NULL if they are. */
 const char *pj_lookups_refusal(void);
 
-/* Has a member of a prepared class ready for its first look-up, if look-ups are served. */
-void pj_lookups_prepare(JNIEnv *env, const pj_declared *member);
+/* Runs on the thread that asked, with any exception pending. `from` is the call's return address.
+ */
+typedef void pj_lookup_observer(JNIEnv *env, const pj_lookup *lookup, void *answer, bool was_served,
+                                const void *from);
 
-/* Like pj_ask_jni, but passes the cache by: a table asks only once. */
-void *pj_lookups_ask_once(JNIEnv *env, const pj_request *request);
+/* From now on, the observer is told of each look-up. After pj_lookups_install and the start. */
+void pj_lookups_observe(pj_lookup_observer *observer);
+
+/* The two halves of a look-up, unobserved. The second is only for one that has been served. */
+void *pj_lookup_in_vm(JNIEnv *env, const pj_lookup *lookup);
+void *pj_lookup_in_cache(JNIEnv *env, const pj_lookup *lookup);
 
 /*
- * Likewise for FindClass. Does nothing and returns false if the cache is off, or if the census or
- * another agent must see the call. True implies pj_klass_is_readable.
+ * Functions whose look-ups are neither cached nor observed, for a caller that asks only once. If
+ * another agent has put its own above these, it must see the calls, and this gives `*env`.
  */
-bool pj_lookups_find_once(JNIEnv *env, const char *name, jclass *klass);
+const jniNativeInterface *pj_lookups_bypass(JNIEnv *env);
 
 #endif

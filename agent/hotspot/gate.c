@@ -1,17 +1,15 @@
 #include "gate.h"
 
 #include "hotspot.h"
+#include "system_barrier.h"
 
 #include <prejni/internal/encoding.h>
 
 #include <errno.h>
-#include <linux/membarrier.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <sys/syscall.h>
 #include <time.h>
-#include <unistd.h>
 #include <utlist.h>
 
 typedef struct thread {
@@ -43,10 +41,6 @@ static pthread_key_t thread_end;
 static unsigned closings;
 static bool is_shut;
 
-static long membarrier(int command) {
-    return syscall(SYS_membarrier, command, 0, 0);
-}
-
 static bool may_open(void) {
     return state == STARTED && closings == 0 && !is_shut;
 }
@@ -59,21 +53,10 @@ static void set_all(bool open) {
     }
 }
 
-/* A restored checkpoint may have lost the registration, and a seccomp filter can come at any time.
- */
-static bool run_barrier(void) {
-    return membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0 ||
-           (membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) == 0 &&
-            membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0);
-}
-
-/*
- * Stands in for the barrier the last time that the gate closes. A processor holds a store back for
- * microseconds, and never across an interrupt.
- */
-static void outwait_stores(void) {
+/* Stands in for the barrier the last time that the gate closes. */
+static void wait_for_stores(void) {
     atomic_thread_fence(memory_order_seq_cst);
-    struct timespec left = {.tv_nsec = 100000000};
+    struct timespec left = {.tv_nsec = PJ_STORE_DELAY_NANOSECONDS};
     while (nanosleep(&left, &left) != 0 && errno == EINTR) {
     }
 }
@@ -85,9 +68,9 @@ static void evict(void) {
     set_all(false);
     /* Orders each accessor's store of *busy* before its load of *open*. Without it, a thread could
      * see its gate open while the loop below sees it idle. */
-    if (!run_barrier()) {
+    if (!pj_system_barrier()) {
         state = FAILED;
-        outwait_stores();
+        wait_for_stores();
     }
     thread *each;
     DL_FOREACH(threads, each) {
@@ -169,13 +152,12 @@ ptrdiff_t pj_hotspot_gate_offset(void) {
 }
 
 bool pj_gate_is_possible(void) {
-    long commands = membarrier(MEMBARRIER_CMD_QUERY);
+    long commands = pj_membarrier(MEMBARRIER_CMD_QUERY);
     return commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0;
 }
 
 static void *register_barrier(void *unused) {
-    bool works = membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) == 0 &&
-                 membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0;
+    bool works = pj_system_barrier();
     pthread_mutex_lock(&lock);
     state = works ? STARTED : FAILED;
     set_all(may_open());

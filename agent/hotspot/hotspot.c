@@ -20,7 +20,8 @@ static atomic_bool is_decided;
 static const char *refusal;
 static bool knows_headers;
 /* Written only by start_gate. */
-static bool has_gate;
+static atomic_bool has_gate;
+static atomic_bool gate_has_failed;
 
 static void JNICALL on_collection_start(jvmtiEnv *jvmti) {
     (void)jvmti;
@@ -69,7 +70,7 @@ static bool watch_collections(void) {
            enable(JVMTI_EVENT_GARBAGE_COLLECTION_START);
 }
 
-static const char *examine(JNIEnv *env) {
+static const char *check(JNIEnv *env) {
     if (!is_wanted) {
         return "the option direct=off";
     }
@@ -83,26 +84,19 @@ static const char *examine(JNIEnv *env) {
     if (!watch_collections()) {
         return "the VM does not announce its collections";
     }
-    /* The caller's exception is put aside, and only the self-test's own is dropped. */
-    jthrowable pending = (*env)->ExceptionOccurred(env);
-    (*env)->ExceptionClear(env);
     bool passed = (*env)->PushLocalFrame(env, 8) == JNI_OK;
     if (passed) {
         passed = pj_self_test(env, tool);
         (*env)->PopLocalFrame(env, NULL);
     }
     (*env)->ExceptionClear(env);
-    if (pending != NULL) {
-        (*env)->Throw(env, pending);
-        (*env)->DeleteLocalRef(env, pending);
-    }
     return passed ? NULL : "the self-test failed";
 }
 
-/* Threads that race here each examine the VM, and the first to finish decides. */
-void pj_hotspot_examine(JNIEnv *env) {
+/* Threads that race here each check the VM, and the first to finish decides. */
+void pj_hotspot_check(JNIEnv *env) {
     if (!atomic_load(&is_decided)) {
-        const char *found = examine(env);
+        const char *found = check(env);
         /* Some vendors' 17 and 21 have compact headers of another layout. */
         bool is_known =
             found == NULL && (pj_vm_jdk(tool) >= 25 || !pj_vm_flag("UseCompactObjectHeaders"));
@@ -118,6 +112,7 @@ void pj_hotspot_examine(JNIEnv *env) {
 
 static void start_gate(void) {
     has_gate = pj_gate_start();
+    gate_has_failed = !has_gate;
     if (has_gate && knows_headers) {
         pj_boxes_allow();
     }
@@ -130,13 +125,16 @@ bool pj_hotspot_start_gate(void) {
 }
 
 bool pj_hotspot_is_direct(JNIEnv *env) {
-    pj_hotspot_examine(env);
+    pj_hotspot_check(env);
     return pj_hotspot_start_gate();
 }
 
-const char *pj_hotspot_refusal(JNIEnv *env) {
-    if (!pj_hotspot_is_direct(env)) {
+const char *pj_hotspot_refusal(void) {
+    if (!is_decided) {
+        return "the agent has not started yet";
+    }
+    if (refusal != NULL || gate_has_failed) {
         return refusal != NULL ? refusal : "the gate could not be started";
     }
-    return pj_gate_await() ? NULL : NO_BARRIER;
+    return !has_gate || pj_gate_await() ? NULL : NO_BARRIER;
 }

@@ -19,7 +19,7 @@ void pj_hotspot_stop(void);
  * Checks the VM, the first time. Live phase only, and not from ClassPrepare: turning events on
  * may wait for threads that need the class.
  */
-void pj_hotspot_examine(JNIEnv *env);
+void pj_hotspot_check(JNIEnv *env);
 
 /*
  * Starts the gate if the VM has passed that check, and says whether it has one. Never calls the VM.
@@ -30,8 +30,9 @@ bool pj_hotspot_start_gate(void);
 /* Does both, and says whether handles may be direct. */
 bool pj_hotspot_is_direct(JNIEnv *env);
 
-/* Why they may not, as a phrase, or NULL if they may. Waits until the gate has started. */
-const char *pj_hotspot_refusal(JNIEnv *env);
+/* Why they may not, as a phrase, or NULL if they may. Only reads, but waits for a gate that is
+ * starting. */
+const char *pj_hotspot_refusal(void);
 
 /*
  * The byte offset of a primitive field in its object or, if static, in its declaring class's Class

@@ -72,7 +72,6 @@ static bool read_layout(const jniNativeInterface *jni) {
         return false;
     }
     pj_klass_layout.get_long = jni->GetLongField;
-    pj_klass_layout.is_same = jni->IsSameObject;
     /* As the VM spells the ID of an instance field. */
     pj_klass_layout.klass_field = (jfieldID)((uintptr_t)*klass_at << 2 | 2);
     pj_klass_layout.state_at = state_at;
@@ -98,6 +97,7 @@ static bool passes_self_test(JNIEnv *env, const jniNativeInterface *jni) {
 }
 
 const char *pj_klass_start(jvmtiEnv *jvmti, JNIEnv *env, const jniNativeInterface *jni) {
+    pj_klass_layout.is_same = jni->IsSameObject;
     jint jdk = pj_vm_jdk(jvmti);
     if (sizeof(pj_klass) != sizeof(jlong) || !pj_vm_open(jvmti)) {
         return "the VM is not 64-bit HotSpot";

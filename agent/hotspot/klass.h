@@ -54,24 +54,15 @@ static inline bool pj_klass_is_initialised(pj_klass klass) {
     return __atomic_load_n(state, __ATOMIC_ACQUIRE) == pj_klass_layout.initialised;
 }
 
-/* Never enters the VM. Only for collectors that clear weak references in pauses. */
-static inline bool pj_weak_is_set(jweak reference) {
-    const uintptr_t *slot = (const uintptr_t *)((uintptr_t)reference & ~(uintptr_t)3);
-    return __atomic_load_n(slot, __ATOMIC_ACQUIRE) != 0;
-}
-
 /*
  * False if the class behind a weak reference has been unloaded. G1, Serial and Parallel zero the
- * reference in the pause that unloads the class, so before its Klass can be used again.
+ * reference in the pause that unloads the class, so before its Klass can be used again. Works after
+ * pj_klass_start, whatever that said.
  */
 static inline bool pj_class_is_loaded(JNIEnv *env, jweak klass) {
-    return pj_klass_layout.clears_in_pauses ? pj_weak_is_set(klass)
+    const uintptr_t *slot = (const uintptr_t *)((uintptr_t)klass & ~(uintptr_t)3);
+    return pj_klass_layout.clears_in_pauses ? __atomic_load_n(slot, __ATOMIC_ACQUIRE) != 0
                                             : !pj_klass_layout.is_same(env, klass, NULL);
-}
-
-/* Like pj_klass_of where pj_weak_is_set works, and 0 elsewhere. May be called at any time. */
-static inline pj_klass pj_klass_if_comparable(JNIEnv *env, jclass klass) {
-    return pj_klass_is_readable() && pj_klass_layout.clears_in_pauses ? pj_klass_of(env, klass) : 0;
 }
 
 bool pj_klass_is_array(pj_klass klass);

@@ -1,7 +1,6 @@
 #include "preload.h"
 
-#include "cache/handles.h"
-#include "functions/lookups.h"
+#include "cache/members.h"
 #include "hotspot/field_table.h"
 #include "hotspot/hotspot.h"
 #include "hotspot/klass.h"
@@ -40,12 +39,14 @@ static _Atomic(const listing *) listings;
 /* Guards every condition_state. Never held across a call into the VM. */
 static pthread_mutex_t conditions_lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* One class being resolved. Both texts hold whole lines. */
+/* One class being resolved. */
 typedef struct {
+    jvmtiEnv *jvmti;
     JNIEnv *env;
+    jclass klass;
     const listing *current;
     const char *class_name;
-    pj_text missing;
+    /* Whole lines. */
     pj_text fatal;
 } outcome;
 
@@ -85,7 +86,12 @@ static void add_miss(pj_text *text, const char *prefix, const char *class_name,
 
 static void on_missing(void *context, const pj_listed *listed, const pj_suggestion *suggestion) {
     outcome *result = context;
-    add_miss(&result->missing, "  missing: ", result->class_name, listed, suggestion);
+    pj_text line = {0};
+    add_miss(&line, "", result->class_name, listed, suggestion);
+    if (!line.failed) {
+        pj_members_add_missing(result->env, result->klass, line.data);
+    }
+    pj_text_free(&line);
     if (!result->current->strict) {
         return;
     }
@@ -102,11 +108,10 @@ static void on_missing(void *context, const pj_listed *listed, const pj_suggesti
 
 static void on_found(void *context, const pj_declared *declared) {
     const outcome *result = context;
-    pj_member member = pj_member_of(declared, true);
-    pj_registry_put(result->env, declared->holder, declared->name, declared->descriptor, &member);
-    pj_lookups_prepare(result->env, declared);
+    pj_members_add(result->jvmti, result->env, declared, PJ_AHEAD);
+    pj_member member = pj_member_of(declared);
     /* The gate opens while the class loads its library. The JDK's own classes foretell nothing. */
-    if (pj_member_obstacle(&member, declared->descriptor) == NULL && pj_klass_is_readable() &&
+    if (pj_member_why_not_direct(&member, declared->descriptor) == NULL && pj_klass_is_readable() &&
         !pj_klass_is_boot(pj_klass_of(result->env, declared->holder))) {
         pj_hotspot_start_gate();
     }
@@ -121,8 +126,7 @@ static void reach(condition_state *state) {
     pthread_mutex_unlock(&conditions_lock);
 }
 
-static void resolve(jvmtiEnv *jvmti, jclass klass, const char *name, size_t length,
-                    outcome *result) {
+static void resolve(const char *name, size_t length, outcome *result) {
     const listing *current = result->current;
     const pj_condition *condition =
         current->strict ? pj_manifest_condition(current->manifest, name, length) : NULL;
@@ -135,8 +139,8 @@ static void resolve(jvmtiEnv *jvmti, jclass klass, const char *name, size_t leng
     }
     result->class_name = entry->name;
     const pj_resolver_sink sink = {on_found, on_missing, result, pj_read_field_table, false};
-    if (!pj_resolve_entry(jvmti, result->env, klass, entry, &sink)) {
-        note_failure(jvmti);
+    if (!pj_resolve_entry(result->jvmti, result->env, result->klass, entry, &sink)) {
+        note_failure(result->jvmti);
     }
 }
 
@@ -150,18 +154,14 @@ void JNICALL pj_preload_on_prepare(jvmtiEnv *jvmti, JNIEnv *env, jthread thread,
     /* Arrays and primitives are never prepared, so it reads "Lname;". */
     const char *name = signature + 1;
     size_t length = strlen(name) - 1;
-    outcome result = {.env = env};
+    outcome result = {.jvmti = jvmti, .env = env, .klass = klass};
     for (result.current = listings; result.current != NULL; result.current = result.current->next) {
-        resolve(jvmti, klass, name, length, &result);
+        resolve(name, length, &result);
     }
     (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
     if (result.fatal.length > 0 || result.fatal.failed) {
         end_jvm(&result.fatal);
     }
-    if (result.missing.length > 0 && !result.missing.failed) {
-        pj_registry_put_missing(env, klass, pj_text_string(&result.missing));
-    }
-    pj_text_free(&result.missing);
 }
 
 static void resolve_loaded(jvmtiEnv *jvmti, JNIEnv *env) {

@@ -1,4 +1,4 @@
-/* Fills the registry and the cache as the manifests' classes are prepared; enforces `strict`. */
+/* Fills the cache as the manifests' classes are prepared; enforces `strict`. */
 #ifndef PJ_AGENT_AHEAD_H
 #define PJ_AGENT_AHEAD_H
 

@@ -1,2 +1,2 @@
 # Statistics, the report and recording.
-target_sources(prejni_agent PRIVATE lookup_stats.c origin.c recording.c report.c)
+target_sources(prejni_agent PRIVATE lookup_stats.c member_list.c origin.c recording.c report.c)

@@ -1,24 +1,31 @@
 #include "lookup_stats.h"
 
 #include "cache/cache.h"
+#include "functions/jni_table.h"
+#include "functions/lookups.h"
 #include "origin.h"
 #include "recording.h"
 #include "support/utf8.h"
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <uthash.h>
 
 enum {
-    MOST_TALLIES = 1 << 16,
+    MOST_ROWS = 1 << 16,
+    /* Those of an unloaded caller last until the class that it asked about is unloaded. */
+    MOST_CALL_SITES = 1 << 18,
     RANKED = 50,
+    TIMED_CALLS = 8,
     /* A look-up is timed when it is served for the 1st, 2nd, 4th time and so on, up to this. */
     LAST_TIMED = 1 << 16,
     LOCAL_REFERENCES = 8
 };
 
-struct pj_tally {
+typedef struct {
     UT_hash_handle hh;
     _Atomic(uint64_t) served;
     _Atomic(uint64_t) passed_on;
@@ -27,100 +34,88 @@ struct pj_tally {
     atomic_uint vm_nanoseconds;
     atomic_uint cache_nanoseconds;
     /* Its key: the look-up and its origin, as the report shows them. Owned. */
-    char *words;
-};
+    char *label;
+} lookup_row;
 
-static jvmtiEnv *jvmti;
-static const jniNativeInterface *jni;
-static bool keeps_sites;
-
-/* Guards the table. Never held across a call into the VM. */
+/* Guards the rows. Never held across a call into the VM. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pj_tally *tallies;
-/* For what the table has no room for, and for what is not the application's. */
-static pj_tally others;
-static pj_tally ignored;
+static lookup_row *rows;
+/* For what is past the most rows, and for what is not the application's. */
+static lookup_row others;
+static lookup_row ignored;
 
-void pj_census_start(jvmtiEnv *environment, const jniNativeInterface *functions, bool has_table) {
-    jvmti = environment;
-    jni = functions;
-    keeps_sites = has_table;
-    pj_origin_start(jvmti);
-    pj_recording_start(jvmti);
-}
-
-static void add_lookup(pj_text *words, const pj_lookup *lookup) {
+static void add_lookup(pj_text *label, const pj_lookup *lookup) {
     static const char *const FUNCTIONS[PJ_LOOKUP_FUNCTIONS] = {
         "GetFieldID", "GetStaticFieldID", "GetMethodID", "GetStaticMethodID", "FindClass"};
-    pj_text_format(words, "%s ", FUNCTIONS[lookup->function]);
+    pj_text_format(label, "%s ", FUNCTIONS[lookup->function]);
     if (lookup->function == PJ_FIND_CLASS) {
-        pj_text_add_printable(words, lookup->name);
+        pj_text_add_printable(label, lookup->name);
         return;
     }
     pj_text owner = {0};
-    pj_text_add_printable(words, pj_text_add_name_of(&owner, lookup->klass) ? owner.data : "?");
+    pj_text_add_printable(label, pj_text_add_name_of(&owner, lookup->klass) ? owner.data : "?");
     pj_text_free(&owner);
-    pj_text_add(words, " ");
-    pj_text_add_printable(words, lookup->name);
-    pj_text_add(words, " ");
-    pj_text_add_printable(words, lookup->descriptor);
+    pj_text_add(label, " ");
+    pj_text_add_printable(label, lookup->name);
+    pj_text_add(label, " ");
+    pj_text_add_printable(label, lookup->descriptor);
 }
 
-static pj_tally *intern(const pj_text *words) {
-    pj_tally *tally;
+static lookup_row *intern(const pj_text *label) {
+    lookup_row *row;
     pthread_mutex_lock(&lock);
-    HASH_FIND(hh, tallies, words->data, (unsigned)words->length, tally);
-    if (tally == NULL && HASH_COUNT(tallies) < MOST_TALLIES) {
-        tally = calloc(1, sizeof *tally + words->length + 1);
-        if (tally != NULL) {
-            tally->words = memcpy(tally + 1, words->data, words->length);
-            HASH_ADD_KEYPTR(hh, tallies, tally->words, (unsigned)words->length, tally);
-            if (tally->hh.tbl == NULL) {
-                free(tally);
-                tally = NULL;
+    HASH_FIND(hh, rows, label->data, (unsigned)label->length, row);
+    if (row == NULL && HASH_COUNT(rows) < MOST_ROWS) {
+        row = calloc(1, sizeof *row + label->length + 1);
+        if (row != NULL) {
+            row->label = memcpy(row + 1, label->data, label->length);
+            HASH_ADD_KEYPTR(hh, rows, row->label, (unsigned)label->length, row);
+            if (row->hh.tbl == NULL) {
+                free(row);
+                row = NULL;
             }
         }
     }
     pthread_mutex_unlock(&lock);
-    return tally == NULL ? &others : tally;
+    return row == NULL ? &others : row;
 }
 
 /* A failure here is none of the application's, so it leaves pending only what was. */
 static bool push_frame(JNIEnv *env) {
-    bool was_pending = jni->ExceptionCheck(env);
-    if (jni->PushLocalFrame(env, LOCAL_REFERENCES) == JNI_OK) {
+    bool was_pending = (*env)->ExceptionCheck(env);
+    if ((*env)->PushLocalFrame(env, LOCAL_REFERENCES) == JNI_OK) {
         return true;
     }
     if (!was_pending) {
-        jni->ExceptionClear(env);
+        (*env)->ExceptionClear(env);
     }
     pj_record_gap();
     return false;
 }
 
 /* Of JNI, it calls only what is allowed with an exception pending. */
-static pj_tally *name_and_record(JNIEnv *env, const pj_lookup *lookup, void *answer,
-                                 const void *from) {
+static lookup_row *name_and_record(JNIEnv *env, const pj_lookup *lookup, void *answer,
+                                   const void *from) {
     if (!push_frame(env)) {
         return &others;
     }
-    pj_tally *tally = &ignored;
-    pj_text words = {0};
-    add_lookup(&words, lookup);
-    pj_text_add(&words, "  from ");
-    if (pj_text_add_origin(&words, from)) {
-        tally = words.failed ? &others : intern(&words);
+    lookup_row *row = &ignored;
+    pj_text label = {0};
+    add_lookup(&label, lookup);
+    pj_text_add(&label, "  from ");
+    if (pj_text_add_origin(&label, from)) {
+        row = label.failed ? &others : intern(&label);
         if (answer != NULL) {
             pj_record_lookup(lookup, answer);
         }
     }
-    pj_text_free(&words);
-    jni->PopLocalFrame(env, NULL);
-    return tally;
+    pj_text_free(&label);
+    (*env)->PopLocalFrame(env, NULL);
+    return row;
 }
 
-pj_tally *pj_census_tally(JNIEnv *env, const pj_lookup *lookup, void *answer, const void *from) {
-    pj_caller caller = keeps_sites && answer != NULL ? pj_caller_of(env) : PJ_CALLER_UNKNOWN;
+static lookup_row *row_of(JNIEnv *env, const pj_lookup *lookup, void *answer, const void *from) {
+    pj_caller caller = answer != NULL ? pj_caller_of(env) : PJ_CALLER_UNKNOWN;
     if (caller == PJ_CALLER_UNKNOWN) {
         return name_and_record(env, lookup, answer, from);
     }
@@ -128,25 +123,39 @@ pj_tally *pj_census_tally(JNIEnv *env, const pj_lookup *lookup, void *answer, co
     jclass klass = lookup->function == PJ_FIND_CLASS ? answer : lookup->klass;
     uint64_t site = pj_mix(pj_mix(pj_mix(pj_mix(0, lookup->function), (uintptr_t)from), caller),
                            pj_klass_of(env, klass));
-    pj_key key = {site, lookup->name, lookup->descriptor, PJ_KEY_SITE};
-    pj_tally *tally = pj_table_get(env, key);
-    if (tally == NULL) {
-        tally = name_and_record(env, lookup, answer, from);
-        pj_cache_put(env, klass, key, tally);
+    pj_key key = {site, lookup->name, lookup->descriptor, PJ_KEY_CALL_SITE};
+    lookup_row *row = pj_map_get(env, key, false);
+    if (row == NULL) {
+        row = name_and_record(env, lookup, answer, from);
+        if (pj_map_count(PJ_KEY_CALL_SITE) < MOST_CALL_SITES) {
+            pj_cache_put(env, klass, key, row);
+        }
     }
-    return tally;
+    return row;
 }
 
-bool pj_tally_count(pj_tally *tally, bool succeeded, bool was_served) {
-    if (tally == &ignored) {
-        return false;
+/* Only for a look-up that was served: repeating it has no effect. 0 if memory ran out. */
+static unsigned nanoseconds_of(void *ask(JNIEnv *, const pj_lookup *), JNIEnv *env,
+                               const pj_lookup *lookup) {
+    void *answers[TIMED_CALLS];
+    size_t count = 0;
+    struct timespec start;
+    struct timespec end;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    while (count < TIMED_CALLS && (answers[count] = ask(env, lookup)) != NULL) {
+        count++;
     }
-    if (!was_served) {
-        atomic_fetch_add(succeeded ? &tally->passed_on : &tally->failed, 1);
-        return false;
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    for (size_t i = 0; lookup->function == PJ_FIND_CLASS && i < count; i++) {
+        (*env)->DeleteLocalRef(env, answers[i]);
     }
-    uint64_t served = ++tally->served;
-    return served <= LAST_TIMED && (served & (served - 1)) == 0;
+    if (count < TIMED_CALLS) {
+        /* The application's own look-up succeeded. */
+        (*env)->ExceptionClear(env);
+        return 0;
+    }
+    return (unsigned)(((end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec) /
+                      TIMED_CALLS);
 }
 
 /* A race may keep the larger of two measurements. */
@@ -156,37 +165,73 @@ static void keep_least(atomic_uint *least, unsigned measured) {
     }
 }
 
-void pj_tally_time(pj_tally *tally, unsigned vm_nanoseconds, unsigned cache_nanoseconds) {
-    keep_least(&tally->vm_nanoseconds, vm_nanoseconds);
-    keep_least(&tally->cache_nanoseconds, cache_nanoseconds);
-}
-
-void pj_census_throw(JNIEnv *env, jclass klass, bool has_message, const void *from) {
-    if (!push_frame(env)) {
+static void observe(JNIEnv *env, const pj_lookup *lookup, void *answer, bool was_served,
+                    const void *from) {
+    lookup_row *row = row_of(env, lookup, answer, from);
+    if (row == &ignored) {
         return;
     }
-    pj_text origin = {0};
-    if (pj_text_add_origin(&origin, from)) {
-        pj_record_constructor(klass, has_message ? "(Ljava/lang/String;)V" : "()V");
+    if (!was_served) {
+        atomic_fetch_add(answer != NULL ? &row->passed_on : &row->failed, 1);
+        return;
     }
-    pj_text_free(&origin);
-    jni->PopLocalFrame(env, NULL);
+    uint64_t served = ++row->served;
+    if (served <= LAST_TIMED && (served & (served - 1)) == 0 && !(*env)->ExceptionCheck(env)) {
+        keep_least(&row->vm_nanoseconds, nanoseconds_of(pj_lookup_in_vm, env, lookup));
+        keep_least(&row->cache_nanoseconds, nanoseconds_of(pj_lookup_in_cache, env, lookup));
+    }
 }
 
-/* A tally at one moment: threads go on counting while the report is written. */
+static const jniNativeInterface *below;
+
+static jint JNICALL throw_new(JNIEnv *env, jclass klass, const char *message) {
+    jint status = below->ThrowNew(env, klass, message);
+    if (status == JNI_OK && push_frame(env)) {
+        pj_text origin = {0};
+        if (pj_text_add_origin(&origin, __builtin_return_address(0))) {
+            pj_record_constructor(klass, message != NULL ? "(Ljava/lang/String;)V" : "()V");
+        }
+        pj_text_free(&origin);
+        (*env)->PopLocalFrame(env, NULL);
+    }
+    return status;
+}
+
+static void patch(jniNativeInterface *table) {
+    table->ThrowNew = throw_new;
+}
+
+void pj_lookup_stats_start(jvmtiEnv *jvmti) {
+    if (pj_recording_has_started()) {
+        return;
+    }
+    if (!pj_lookups_install(jvmti)) {
+        fputs("prejni: warning: JVMTI did not replace the JNI functions; no look-up is seen\n",
+              stderr);
+        return;
+    }
+    pj_origin_start(jvmti);
+    pj_recording_start(jvmti);
+    if (!pj_jni_replace(jvmti, patch, &below)) {
+        pj_record_gap();
+    }
+    pj_lookups_observe(observe);
+}
+
+/* A row at one moment: threads go on counting while the report is written. */
 typedef struct {
     uint64_t calls;
     uint64_t served;
     uint64_t failed;
     uint64_t saved_nanoseconds;
-    const char *words;
-} reading;
+    const char *label;
+} snapshot;
 
-static reading read_tally(pj_tally *tally, reading *total) {
-    reading now = {.served = tally->served, .failed = tally->failed, .words = tally->words};
-    unsigned slow = tally->vm_nanoseconds;
-    unsigned fast = tally->cache_nanoseconds;
-    now.calls = now.served + now.failed + tally->passed_on;
+static snapshot read_row(lookup_row *row, snapshot *total) {
+    snapshot now = {.served = row->served, .failed = row->failed, .label = row->label};
+    unsigned slow = row->vm_nanoseconds;
+    unsigned fast = row->cache_nanoseconds;
+    now.calls = now.served + now.failed + row->passed_on;
     now.saved_nanoseconds = slow > fast ? now.served * (slow - fast) : 0;
     total->calls += now.calls;
     total->served += now.served;
@@ -195,8 +240,8 @@ static reading read_tally(pj_tally *tally, reading *total) {
     return now;
 }
 
-static bool ranks_before(const reading *a, const reading *b) {
-    return a->calls != b->calls ? a->calls > b->calls : strcmp(a->words, b->words) < 0;
+static bool ranks_before(const snapshot *a, const snapshot *b) {
+    return a->calls != b->calls ? a->calls > b->calls : strcmp(a->label, b->label) < 0;
 }
 
 /* Without %f, which follows the locale that the JVM sets. */
@@ -206,14 +251,14 @@ static void add_milliseconds(pj_text *text, int width, uint64_t nanoseconds) {
 }
 
 void pj_text_add_ranking(pj_text *text) {
-    reading top[RANKED + 1];
+    snapshot top[RANKED + 1];
     size_t ranked = 0;
-    reading total = {0};
-    read_tally(&others, &total);
+    snapshot total = {0};
+    read_row(&others, &total);
     pthread_mutex_lock(&lock);
-    size_t count = HASH_COUNT(tallies);
-    for (pj_tally *tally = tallies; tally != NULL; tally = tally->hh.next) {
-        reading now = read_tally(tally, &total);
+    size_t count = HASH_COUNT(rows);
+    for (lookup_row *row = rows; row != NULL; row = row->hh.next) {
+        snapshot now = read_row(row, &total);
         size_t place = ranked;
         for (; place > 0 && ranks_before(&now, &top[place - 1]); place--) {
             top[place] = top[place - 1];
@@ -231,11 +276,11 @@ void pj_text_add_ranking(pj_text *text) {
         pj_text_format(text, "\n  %11s  %11s  %7s  %13s  look-up\n", "calls", "served", "failed",
                        "saved");
     }
-    for (const reading *row = top; row < top + ranked; row++) {
-        pj_text_format(text, "  %11" PRIu64 "  %11" PRIu64 "  %7" PRIu64 "  ", row->calls,
-                       row->served, row->failed);
-        add_milliseconds(text, 6, row->saved_nanoseconds);
-        pj_text_format(text, "  %s\n", row->words);
+    for (const snapshot *each = top; each < top + ranked; each++) {
+        pj_text_format(text, "  %11" PRIu64 "  %11" PRIu64 "  %7" PRIu64 "  ", each->calls,
+                       each->served, each->failed);
+        add_milliseconds(text, 6, each->saved_nanoseconds);
+        pj_text_format(text, "  %s\n", each->label);
     }
     if (count > ranked) {
         pj_text_format(text, "  and %zu that are no more frequent\n", count - ranked);

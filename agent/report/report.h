@@ -1,8 +1,14 @@
-/* The registry and the look-ups as tables for people. */
-#ifndef PJ_AGENT_REPORT_H
-#define PJ_AGENT_REPORT_H
+/* What the agent has resolved and served, as text for people. */
+#ifndef PJ_AGENT_REPORT_REPORT_H
+#define PJ_AGENT_REPORT_REPORT_H
 
-#include <jni.h>
+#include "manifest/manifest.h"
+
+#include <jvmti.h>
+
+/* Called at each load of the agent, with the manifests that it named and those that it found. */
+void pj_report_add_manifests(jvmtiEnv *environment, const pj_manifest *named,
+                             const pj_manifest *found);
 
 /* `path` is NULL for standard error. `refusal` is why access is not direct, or NULL. */
 void pj_report_write(JNIEnv *env, const char *path, const char *refusal);

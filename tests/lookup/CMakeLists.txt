@@ -4,6 +4,8 @@ foreach(name asker on_load other_agent)
   target_link_libraries(lookup_${name} PRIVATE prejni_jni Threads::Threads)
 endforeach()
 
-prejni_unit_test(lookup_table_test SOURCES table_test.c ${PROJECT_SOURCE_DIR}/agent/cache/map.c
+set(cache_sources classes.c map.c readers.c)
+list(TRANSFORM cache_sources PREPEND ${PROJECT_SOURCE_DIR}/agent/cache/)
+prejni_unit_test(cache_test SOURCES cache_test.c ${cache_sources}
                  LIBRARIES prejni_jni Threads::Threads)
-target_include_directories(lookup_table_test PRIVATE ${PROJECT_SOURCE_DIR}/agent)
+target_include_directories(cache_test PRIVATE ${PROJECT_SOURCE_DIR}/agent)

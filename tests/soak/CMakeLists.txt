@@ -9,10 +9,3 @@ if(PREJNI_AGENT AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_include_directories(gate_test PRIVATE ${PROJECT_SOURCE_DIR}/agent
                              ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 endif()
-if(PREJNI_AGENT)
-  prejni_unit_test(table_race_test
-                   SOURCES table_race_test.c ${PROJECT_SOURCE_DIR}/agent/cache/map.c
-                   LIBRARIES prejni_jni Threads::Threads)
-  target_include_directories(table_race_test PRIVATE ${PROJECT_SOURCE_DIR}/agent)
-  add_test(NAME table_reuse_test COMMAND table_race_test reuse)
-endif()

@@ -36,7 +36,7 @@ class AgentOptionsTest {
     return report
         .lines()
         .dropWhile(line -> !line.startsWith(PREFIX))
-        .map(line -> line.replaceAll("0x\\S+ +\\S+", "").replace(PREFIX, "@"))
+        .map(line -> line.replaceAll("^ +(\\d+|-) ", "").replace(PREFIX, "@"))
         .map(line -> line.replaceAll(" +", " ").strip())
         .toList();
   }
@@ -168,9 +168,17 @@ class AgentOptionsTest {
             .lines()
             .toList(),
         rows(report.replace(folder + "/", "")));
-    // Taken by a table, in row 1, and not taken.
-    assertTrue(report.matches("(?s).*0x200000010000000c +12  ahead +direct +int x\n.*"), report);
-    assertTrue(report.matches("(?s).*0x4900000000000000 +-  ahead [^\n]* values\n.*"), report);
+    assertTrue(report.matches("(?s).* 12  ahead +direct +int x\n.*"), report);
+  }
+
+  @ParameterizedTest
+  @MethodSource("org.prejni.tests.support.Jdk#all")
+  void reportOfAProgramWithNoTableSaysThatAccessIsDirect(Jdk jdk) {
+    Jvm.on(jdk)
+        .agent("report", "scan=off")
+        .run(UseChild.class)
+        .assertClean()
+        .assertPrinted("field access: direct\n");
   }
 
   @Test

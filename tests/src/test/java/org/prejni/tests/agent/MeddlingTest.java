@@ -97,7 +97,8 @@ class MeddlingTest {
 
   static final class Confine {
     public static void main(String[] arguments) {
-      // The first call runs the self-test.
+      // Binding a field starts the gate.
+      Probe.askAgent(Child.class, "x", "J", false);
       Error pending = new Error();
       assertSame(pending, assertThrows(Error.class, () -> Probe.refusalWithPending(pending)));
       assertNull(Probe.refusal());

@@ -152,7 +152,7 @@ final class FaultsTest {
             });
     assertTrue(clean.files().get(0).contains("\"negate\""), clean::toString);
     assertTrue(clean.files().get(1).contains("field access: direct"), clean::toString);
-    assertTrue(clean.files().get(1).matches("(?s).*cache: +\\d+ of.*"), clean::toString);
+    assertTrue(clean.files().get(1).matches("(?s).*cache: +\\d+ entries.*"), clean::toString);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
@@ -19,6 +20,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import javax.management.JMException;
+import javax.management.ObjectName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -114,11 +117,30 @@ class CacheTest {
   }
 
   @Test
-  void stopsAtItsLimitAndGoesOnOnceClassesAreUnloaded() {
+  void servesHoweverManyEntriesThereAreOrWere() {
     Jvm jvm = Jvm.on(Jdk.NEWEST).agent("report");
-    assertEquals(262_144, report(jvm, Fill.class, "keep").entries());
-    Report report = report(jvm, Fill.class, "drop");
-    assertTrue(report.entries() < 100_000 && report.served() > 0, report::text);
+    Report full = report(jvm, Fill.class, "keep");
+    assertEquals(999, full.served(), full::text);
+    assertTrue(full.entries() > 280_000, full::text);
+    Report emptied = report(jvm, Fill.class, "drop");
+    assertEquals(999, emptied.served(), emptied::text);
+    assertTrue(emptied.entries() < 1000, emptied::text);
+  }
+
+  @Test
+  void servesTheLongestNames() {
+    assertEquals(9, report(Jvm.on(Jdk.OLDEST).agent("report"), LongName.class).served());
+  }
+
+  /** Every collection visits every weak reference. */
+  @ParameterizedTest
+  @CsvSource({"17, G1", "25, Z"})
+  void deletesItsReferencesToUnloadedClasses(int jdk, String collector) {
+    Jvm.on(new Jdk(jdk))
+        .options("-XX:+Use" + collector + "GC", "-Xmx64m")
+        .agent("scan=off")
+        .run(Unload.class)
+        .assertClean();
   }
 
   static final class Repeat {
@@ -256,7 +278,42 @@ class CacheTest {
     }
   }
 
-  /** Looks up more members than the cache holds. With `report`, each takes two entries. */
+  static final class LongName {
+    public static void main(String[] arguments) {
+      String name = "f".repeat(4000);
+      Class<?> type = new Loader(List.of(name)).type;
+      Repeat.repeat(10, () -> Asker.holderOf(Asker.FIELD, type, name, "I"));
+    }
+  }
+
+  static final class Unload {
+    public static void main(String[] arguments) throws JMException {
+      List<WeakReference<Loader>> loaders = new ArrayList<>();
+      for (int i = 0; i < 3000; i++) {
+        loaders.add(new WeakReference<>(lookUpInANewClass()));
+      }
+      assertTrue(Garbage.awaitCleared(loaders));
+      // Misses sweep, and the first may meet only the few classes that are still loaded.
+      Repeat.repeat(10, Unload::lookUpInANewClass);
+      Object threads =
+          ManagementFactory.getPlatformMBeanServer()
+              .invoke(
+                  new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                  "threadPrint",
+                  new Object[] {null},
+                  new String[] {String[].class.getName()});
+      long references = new Report((String) threads).number("weak refs: (\\d+)");
+      assertTrue(references < 300, references + " weak references");
+    }
+
+    private static Loader lookUpInANewClass() {
+      Loader loader = new Loader(List.of("f"));
+      Asker.holderOf(Asker.FIELD, loader.type, "f", "I");
+      return loader;
+    }
+  }
+
+  /** Looks up 140,000 members once, and then one often. With `report`, each takes two entries. */
   static final class Fill {
     static final List<Loader> KEPT = new ArrayList<>();
 
@@ -265,11 +322,8 @@ class CacheTest {
       if (arguments[0].equals("drop")) {
         KEPT.clear();
         System.gc();
-        Class<?> type = new Loader(List.of("l")).type;
-        for (int i = 0; i < 150_000; i++) {
-          Asker.holderOf(Asker.FIELD, type, "l", "I");
-        }
       }
+      Repeat.repeat(1000, () -> Asker.holderOf(Asker.STATIC_METHOD, Sample.class, "make", "([I)V"));
     }
 
     private static void fill() {

@@ -15,7 +15,7 @@ record Report(String text) {
   }
 
   long entries() {
-    return number("cache: +(\\d+) of");
+    return number("cache: +(\\d+) entries");
   }
 
   /** "calls served failed look-up", with single spaces and without this package's name. */

@@ -1,0 +1,83 @@
+#include "readers.h"
+
+#include "hotspot/system_barrier.h"
+
+#include <pthread.h>
+#include <time.h>
+#include <utlist.h>
+
+typedef struct reader {
+    /* NULL until the thread first reads. */
+    _Atomic(uint64_t) *steps;
+    /* Its steps as this grace period first saw them, or 0. */
+    uint64_t seen;
+    struct reader *prev;
+    struct reader *next;
+} reader;
+
+_Thread_local _Atomic(uint64_t) pj_reader_steps __attribute__((tls_model("initial-exec")));
+static _Thread_local reader current __attribute__((tls_model("initial-exec")));
+
+/* Guards the list and the key. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static reader *readers;
+static pthread_key_t thread_end;
+static bool has_key;
+
+static int64_t began_at;
+static bool has_seen_readers;
+
+static void on_thread_end(void *data) {
+    reader *self = data;
+    pthread_mutex_lock(&lock);
+    DL_DELETE(readers, self);
+    *self->steps = 0;
+    pthread_mutex_unlock(&lock);
+}
+
+bool pj_read_begin(void) {
+    reader *self = &current;
+    if (self->steps == NULL) {
+        pthread_mutex_lock(&lock);
+        has_key = has_key || pthread_key_create(&thread_end, on_thread_end) == 0;
+        if (has_key && pthread_setspecific(thread_end, self) == 0) {
+            self->steps = &pj_reader_steps;
+            *self->steps = 1;
+            DL_APPEND(readers, self);
+        }
+        pthread_mutex_unlock(&lock);
+    }
+    return pj_read_try_begin();
+}
+
+static int64_t now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+void pj_grace_period_begin(void) {
+    atomic_thread_fence(memory_order_seq_cst);
+    began_at = now();
+    has_seen_readers = false;
+}
+
+bool pj_grace_period_is_over(void) {
+    if (!has_seen_readers && !pj_system_barrier() &&
+        now() - began_at < PJ_STORE_DELAY_NANOSECONDS) {
+        return false;
+    }
+    bool is_over = true;
+    pthread_mutex_lock(&lock);
+    reader *each;
+    DL_FOREACH(readers, each) {
+        uint64_t steps = atomic_load_explicit(each->steps, memory_order_acquire);
+        if (!has_seen_readers) {
+            each->seen = steps;
+        }
+        is_over &= (steps & 1) != 0 || steps != each->seen;
+    }
+    pthread_mutex_unlock(&lock);
+    has_seen_readers = true;
+    return is_over;
+}

@@ -1,0 +1,30 @@
+/* A memory barrier on every thread of the process, which lets their fast paths go without one. */
+#ifndef PJ_AGENT_HOTSPOT_SYSTEM_BARRIER_H
+#define PJ_AGENT_HOTSPOT_SYSTEM_BARRIER_H
+
+#include <linux/membarrier.h>
+#include <stdbool.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/*
+ * Waiting this long stands in for the barrier. A processor holds a store back for microseconds, and
+ * never across an interrupt.
+ */
+#define PJ_STORE_DELAY_NANOSECONDS 100000000
+
+static inline long pj_membarrier(int command) {
+    return syscall(SYS_membarrier, command, 0, 0);
+}
+
+/*
+ * Registers the process if need be, which takes about 10 ms: the first time, and after a checkpoint
+ * was restored. It can fail at any time, as under a new seccomp filter.
+ */
+static inline bool pj_system_barrier(void) {
+    return pj_membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0 ||
+           (pj_membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) == 0 &&
+            pj_membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0);
+}
+
+#endif
