@@ -7,11 +7,15 @@ static bool is_primitive_field(const char *descriptor) {
     return !pj_is_method(descriptor) && descriptor[0] != 'L' && descriptor[0] != '[';
 }
 
+static uint32_t offset_of(const pj_declared *declared) {
+    return declared->id != NULL && is_primitive_field(declared->descriptor)
+               ? pj_hotspot_field_offset(declared->id, (declared->modifiers & JVM_ACC_STATIC) != 0)
+               : 0;
+}
+
 pj_member pj_member_of(const pj_declared *declared) {
-    bool is_static = (declared->modifiers & JVM_ACC_STATIC) != 0;
-    bool has_offset = declared->id != NULL && is_primitive_field(declared->descriptor);
     return (pj_member){.id = declared->id,
-                       .offset = has_offset ? pj_hotspot_field_offset(declared->id, is_static) : 0,
+                       .offset = offset_of(declared),
                        .modifiers = (uint16_t)declared->modifiers};
 }
 
@@ -65,7 +69,7 @@ void pj_members_add(jvmtiEnv *jvmti, JNIEnv *env, const pj_declared *declared,
     pj_map_entry *entry = pj_map_add(&cached->entries, key, declared->id);
     if (entry != NULL && entry->member.source == PJ_LOOKED_UP) {
         pj_member *member = &entry->member;
-        atomic_store_explicit(&member->offset, pj_member_of(declared).offset, memory_order_relaxed);
+        atomic_store_explicit(&member->offset, offset_of(declared), memory_order_relaxed);
         atomic_store_explicit(&member->modifiers, (uint16_t)declared->modifiers,
                               memory_order_relaxed);
         atomic_store_explicit(&member->source, (uint8_t)source, memory_order_release);
