@@ -60,7 +60,7 @@ void pj_members_add(jvmtiEnv *jvmti, JNIEnv *env, const pj_declared *declared,
     }
     /* JNI looks in the class itself first, so its own member is the answer, with one exception. */
     bool is_answer = pj_klass_is_readable() && declared->id != NULL &&
-                     !(pj_may_have_twin(declared->descriptor, declared->modifiers) &&
+                     !(pj_may_have_overpass(declared->descriptor, declared->modifiers) &&
                        has_hidden_methods(jvmti, declared->holder, cached));
     pj_lookup_function function =
         pj_member_function(declared->descriptor, (declared->modifiers & JVM_ACC_STATIC) != 0);

@@ -63,8 +63,8 @@ static void release(jvmtiEnv *jvmti, search *done) {
 
 /* Makes no call into the JVM. */
 static void run(search *self) {
-    pj_manifest_scan(&self->found, self->base, self->class_path, self->module_path,
-                     &(pj_scan_sink){.warning = warn, .context = &self->warnings});
+    pj_manifest_scan(&self->found, self->base, self->class_path, self->module_path, warn,
+                     &self->warnings);
     pj_manifest_sort(&self->found);
     if (self->found.entries != NULL) {
         /* Parsing takes several times the memory that is kept. */

@@ -25,7 +25,8 @@ typedef struct {
 
 typedef struct {
     pj_manifest *manifest;
-    const pj_scan_sink *sink;
+    pj_scan_warner *on_warning;
+    void *context;
     /* In the order of finding, so the table is also the queue. */
     path_element *elements;
     bool adding_modules;
@@ -35,8 +36,8 @@ typedef struct {
 static void pass_on_warning(scanner *scan, pj_text *warning) {
     if (warning->failed) {
         scan->out_of_memory = true;
-    } else if (scan->sink->warning != NULL) {
-        scan->sink->warning(scan->sink->context, pj_text_string(warning));
+    } else {
+        scan->on_warning(scan->context, pj_text_string(warning));
     }
     pj_text_free(warning);
 }
@@ -46,14 +47,6 @@ static void warn(scanner *scan, const char *name, const char *cause) {
     pj_text_add_printable(&warning, name);
     pj_text_format(&warning, ": %s", cause);
     pass_on_warning(scan, &warning);
-}
-
-static void conclude(scanner *scan, const char *name, bool read, pj_text *error) {
-    if (!read) {
-        pass_on_warning(scan, error);
-    } else if (scan->sink->found != NULL) {
-        scan->sink->found(scan->sink->context, name);
-    }
 }
 
 static void add_element(void *context, const char *path) {
@@ -109,8 +102,9 @@ static void scan_tree(scanner *scan, char *root) {
         } else if (has_manifest_name(item->fts_path) && stat(item->fts_path, &status) == 0 &&
                    S_ISREG(status.st_mode)) {
             pj_text error = {0};
-            conclude(scan, item->fts_path,
-                     pj_manifest_read_path(scan->manifest, item->fts_path, &error), &error);
+            if (!pj_manifest_read_path(scan->manifest, item->fts_path, &error)) {
+                pass_on_warning(scan, &error);
+            }
         }
     }
     /* At the true end, fts_read sets errno to 0. */
@@ -137,15 +131,13 @@ static void scan_jar(scanner *scan, pj_archive *jar, const char *path,
 
 static void read_manifest_entry(scanner *scan, pj_archive *jar, const char *name) {
     pj_text content = {0};
+    pj_text error = {0};
     const char *cause = pj_archive_read(jar, &content);
     if (cause != NULL) {
         warn(scan, name, cause);
-    } else {
-        pj_text error = {0};
-        conclude(scan, name,
-                 pj_manifest_read_bytes(scan->manifest, name, pj_text_string(&content),
-                                        content.length, &error),
-                 &error);
+    } else if (!pj_manifest_read_bytes(scan->manifest, name, pj_text_string(&content),
+                                       content.length, &error)) {
+        pass_on_warning(scan, &error);
     }
     pj_text_free(&content);
 }
@@ -210,8 +202,8 @@ static void scan_file(scanner *scan, const path_element *file) {
 }
 
 void pj_manifest_scan(pj_manifest *manifest, const char *base, const char *class_path,
-                      const char *module_path, const pj_scan_sink *sink) {
-    scanner scan = {.manifest = manifest, .sink = sink};
+                      const char *module_path, pj_scan_warner *on_warning, void *context) {
+    scanner scan = {.manifest = manifest, .on_warning = on_warning, .context = context};
     if (class_path != NULL) {
         scan.out_of_memory |= !pj_each_class_path_element(base, class_path, add_element, &scan);
     }
@@ -233,7 +225,7 @@ void pj_manifest_scan(pj_manifest *manifest, const char *base, const char *class
         next = done->hh.next;
         free(done);
     }
-    if (scan.out_of_memory && sink->warning != NULL) {
-        sink->warning(sink->context, "out of memory while looking for manifests");
+    if (scan.out_of_memory) {
+        on_warning(context, "out of memory while looking for manifests");
     }
 }

@@ -8,21 +8,15 @@
 
 #include "manifest/manifest.h"
 
-/* Either function may be NULL. The strings are borrowed for the call. */
-typedef struct {
-    /* A manifest was read: "dir/META-INF/...", "a.jar!/META-INF/..." or "a.jar!/b.jar!/...". */
-    void (*found)(void *context, const char *name);
-    /* One line without its end. What a damaged manifest listed before its fault is kept. */
-    void (*warning)(void *context, const char *message);
-    void *context;
-} pj_scan_sink;
+/* Takes one line without its end, borrowed for the call. */
+typedef void pj_scan_warner(void *context, const char *message);
 
 /*
  * Adds to `manifest`, without settling it. Either path may be NULL. Relative and empty elements
  * start from the folder `base`, or from the working folder if that is NULL. A jar that is named
- * twice is read once.
+ * twice is read once. What a damaged manifest listed before its fault is kept.
  */
 void pj_manifest_scan(pj_manifest *manifest, const char *base, const char *class_path,
-                      const char *module_path, const pj_scan_sink *sink);
+                      const char *module_path, pj_scan_warner *on_warning, void *context);
 
 #endif

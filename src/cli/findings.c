@@ -1,7 +1,7 @@
 #include "cli/findings.h"
 
 #include "manifest/json.h"
-#include "members/declared.h"
+#include "support/descriptors.h"
 #include "support/utf8.h"
 
 #include <stdlib.h>
@@ -14,16 +14,14 @@ static const char *const KIND_NAMES[] = {
     [PJ_NOTHING_TO_CHECK] = "nothing-to-check",
 };
 
-/* A lasting copy of `string` as `add` spells it. */
-static const char *spelled(void (*add)(pj_text *, const char *), const char *string) {
+/* A lasting copy of `string` as `add` prints it. */
+static const char *printed(void (*add)(pj_text *, const char *), const char *string) {
     if (string == NULL) {
         return NULL;
     }
     pj_text text = {0};
     add(&text, string);
-    const char *copy = pj_copy(pj_string(&text));
-    pj_text_free(&text);
-    return copy;
+    return pj_string(&text);
 }
 
 static pj_problem *add_problem(pj_findings *findings, pj_problem_kind kind, const char *source,
@@ -31,15 +29,15 @@ static pj_problem *add_problem(pj_findings *findings, pj_problem_kind kind, cons
     findings->problems = pj_grow(findings->problems, findings->count, sizeof *findings->problems);
     pj_problem *problem = &findings->problems[findings->count++];
     *problem = (pj_problem){.kind = kind,
-                            .source = spelled(pj_text_add_printable, source),
-                            .class_name = spelled(pj_text_add_dotted, class_name),
+                            .source = printed(pj_text_add_printable, source),
+                            .class_name = printed(pj_text_add_dotted, class_name),
                             .is_error = !findings->is_lenient};
     findings->errors += problem->is_error;
     return problem;
 }
 
 void pj_note_source(pj_findings *findings, const char *source) {
-    pj_strings_add(&findings->sources, spelled(pj_text_add_printable, source));
+    pj_strings_add(&findings->sources, printed(pj_text_add_printable, source));
 }
 
 void pj_note_problem(pj_findings *findings, pj_problem_kind kind, const char *source,
@@ -48,7 +46,7 @@ void pj_note_problem(pj_findings *findings, pj_problem_kind kind, const char *so
 }
 
 /* The commonest slip is a nested class's name as Java source writes it. */
-static const char *nested_spelling(const pj_loader *loader, const char *class_name) {
+static const char *as_nested_class(const pj_loader *loader, const char *class_name) {
     enum {
         DEEPEST_NESTING = 3
     };
@@ -58,7 +56,7 @@ static const char *nested_spelling(const pj_loader *loader, const char *class_na
         *strrchr(name, '/') = '$';
         jclass klass;
         if (pj_load_class(loader, name, &klass, NULL) == PJ_CLASS_PREPARED) {
-            found = spelled(pj_text_add_dotted, name);
+            found = printed(pj_text_add_dotted, name);
             (*loader->jvm.env)->DeleteLocalRef(loader->jvm.env, klass);
         }
     }
@@ -74,7 +72,7 @@ void pj_note_class(pj_findings *findings, const pj_loader *loader, const char *s
     pj_text message = {0};
     if (state == PJ_CLASS_ABSENT) {
         pj_text_format(&message, "class %s is not on the class path", problem->class_name);
-        problem->candidate = nested_spelling(loader, class_name);
+        problem->candidate = as_nested_class(loader, class_name);
     } else {
         pj_text_format(&message, "class %s cannot be loaded: %s", problem->class_name, cause);
     }

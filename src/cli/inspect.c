@@ -12,12 +12,6 @@ bool pj_differ_only_in_type(const pj_found_member *a, const pj_found_member *b) 
            memcmp(a->descriptor, b->descriptor, length) == 0;
 }
 
-static void free_member(pj_found_member *member) {
-    free(member->holder);
-    free(member->name);
-    free(member->descriptor);
-}
-
 /* The resolving of one class. */
 typedef struct {
     const pj_jvm *jvm;
@@ -52,7 +46,7 @@ static size_t keep_visible(pj_found_member *kept, pj_found_member *alike, size_t
     for (size_t i = 1; i < count; i++) {
         nearest = alike[i].rank < nearest->rank ? &alike[i] : nearest;
     }
-    char *holder = pj_copy(nearest->holder);
+    const char *holder = nearest->holder;
     jint bridge = pj_is_method(alike->descriptor) ? JVM_ACC_BRIDGE : 0;
     jint unwanted = 0;
     for (size_t i = 0; i < count; i++) {
@@ -65,11 +59,8 @@ static size_t keep_visible(pj_found_member *kept, pj_found_member *alike, size_t
         pj_found_member member = alike[i];
         if (strcmp(member.holder, holder) == 0 && (member.modifiers & unwanted) == 0) {
             kept[length++] = member;
-        } else {
-            free_member(&member);
         }
     }
-    free(holder);
     return length;
 }
 
@@ -161,16 +152,4 @@ pj_resolved pj_inspect(const pj_loader *loader, const pj_manifest *manifest,
     }
     free(holds);
     return resolved;
-}
-
-void pj_resolved_free(pj_resolved *resolved) {
-    for (size_t i = 0; i < resolved->count; i++) {
-        pj_found_members *members = &resolved->items[i].members;
-        for (size_t j = 0; j < members->count; j++) {
-            free_member(&members->items[j]);
-        }
-        free(members->items);
-    }
-    free(resolved->items);
-    *resolved = (pj_resolved){0};
 }

@@ -6,7 +6,7 @@
 #include "manifest/manifest.h"
 #include "members/declared.h"
 
-/* Owns its strings, which are spelled as in JNI. */
+/* Its strings are spelled as in JNI, and live as long as the process. */
 typedef struct {
     /* The declaring class. */
     char *holder;
@@ -36,7 +36,6 @@ typedef struct {
 
 /* Returns what is there, sorted by class, and notes what is not. The manifest is sorted. */
 pj_resolved pj_inspect(const pj_loader *loader, const pj_manifest *manifest, pj_findings *findings);
-void pj_resolved_free(pj_resolved *resolved);
 
 /* Whether the two differ at most in their type or return type, as bytecode allows. */
 bool pj_differ_only_in_type(const pj_found_member *a, const pj_found_member *b);

@@ -32,8 +32,7 @@ static int check(const pj_command_line *line, pj_manifest *manifest, pj_text *ou
     if (line->manifests.count == 0) {
         /* Other people's jars list classes of other platforms and versions. */
         findings.is_lenient = !line->strict;
-        pj_manifest_scan(manifest, NULL, line->class_path, NULL,
-                         &(pj_scan_sink){.warning = on_unreadable, .context = &findings});
+        pj_manifest_scan(manifest, NULL, line->class_path, NULL, on_unreadable, &findings);
         pj_manifest_sort(manifest);
     }
     bool is_unreadable = findings.errors > 0;
@@ -46,8 +45,7 @@ static int check(const pj_command_line *line, pj_manifest *manifest, pj_text *ou
     }
 
     pj_loader loader = pj_loader_open(line->java_home, line->class_path);
-    pj_resolved resolved = pj_inspect(&loader, manifest, &findings);
-    pj_resolved_free(&resolved);
+    pj_inspect(&loader, manifest, &findings);
     findings.is_lenient = false;
     for (size_t i = 0; i < line->tables.count; i++) {
         pj_check_tables(&loader, line->tables.items[i], &findings);
@@ -77,7 +75,6 @@ static int generate(const pj_command_line *line, pj_manifest *manifest, pj_text 
     } else {
         pj_text_add_c_table(output, &resolved, line->name == NULL ? "ids" : line->name);
     }
-    pj_resolved_free(&resolved);
     return findings.errors > 0 ? PJ_EXIT_MISSING : PJ_EXIT_FINE;
 }
 
@@ -93,9 +90,8 @@ static void merge(const pj_command_line *line, pj_text *output) {
         pj_fail("%s", pj_string(&error));
     }
     if (pj_merge_has_type_reachable(&all) && !pj_is_jni_config(path)) {
-        fputs("prejni: warning: GraalVM takes \"typeReachable\" only in a jni-config.json; for "
-              "native-image, give the output that name\n",
-              stderr);
+        pj_warn("warning: GraalVM takes \"typeReachable\" only in a jni-config.json; for "
+                "native-image, give the output that name");
     }
     pj_merge_free(&all);
 }

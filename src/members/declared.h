@@ -31,10 +31,11 @@ static inline bool pj_is_static(jint modifiers) {
 }
 
 /*
- * Where default methods conflict, HotSpot adds a method that throws. It can share its name and
- * descriptor with a static or private one, and then only the VM knows which a look-up finds.
+ * Where default methods conflict, HotSpot adds an overpass, a method that throws. It can share its
+ * name and descriptor with a static or private one, and then only the VM knows which a look-up
+ * finds.
  */
-static inline bool pj_may_have_twin(const char *descriptor, jint modifiers) {
+static inline bool pj_may_have_overpass(const char *descriptor, jint modifiers) {
     return pj_is_method(descriptor) && (modifiers & (JVM_ACC_STATIC | JVM_ACC_PRIVATE)) != 0;
 }
 

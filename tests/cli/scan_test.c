@@ -51,12 +51,14 @@ static void finds_modules_and_folders_of_modules_once(void **state) {
 
     pj_manifest manifest = {0};
     pj_text lines = {0};
-    pj_manifest_scan(&manifest, NULL, NULL, "one:absent:many:./one",
-                     &(pj_scan_sink){add_line, add_line, &lines});
+    pj_manifest_scan(&manifest, NULL, NULL, "one:absent:many:./one", add_line, &lines);
     assert_int_equal(nftw(folder, remove_file, 8, FTW_DEPTH | FTW_PHYS), 0);
-    assert_string_equal(pj_text_string(&lines), "one" MANIFEST "\n"
-                                                "many/b" MANIFEST "\n"
-                                                "many/c.jar: not a jar, or a damaged one\n");
+    for (const pj_source *source = manifest.sources; source != NULL; source = source->next) {
+        add_line(&lines, source->path);
+    }
+    assert_string_equal(pj_text_string(&lines), "many/c.jar: not a jar, or a damaged one\n"
+                                                "one" MANIFEST "\n"
+                                                "many/b" MANIFEST "\n");
     assert_int_equal(HASH_COUNT(manifest.entries), 2);
     pj_text_free(&lines);
     pj_manifest_free(&manifest);

@@ -47,7 +47,7 @@ static void on_warning(void *error, const char *message) {
 
 static void scan(const char *paths, pj_text *result, pj_text *error) {
     pj_manifest manifest = {0};
-    pj_manifest_scan(&manifest, NULL, paths, "modules", &(pj_scan_sink){NULL, on_warning, error});
+    pj_manifest_scan(&manifest, NULL, paths, "modules", on_warning, error);
     conclude(&manifest, true, result, error);
 }
 

@@ -24,12 +24,6 @@ static pj_text story;
 static size_t reports;
 static pj_text linked_jar;
 
-static void on_found(void *context, const char *name) {
-    (void)context;
-    pj_text_format(&story, "found %s\n", name);
-    reports++;
-}
-
 static void on_warning(void *context, const char *message) {
     (void)context;
     pj_text line = {0};
@@ -69,7 +63,11 @@ static pj_text scan(void) {
     pj_manifest manifest = {0};
     story = (pj_text){0};
     reports = 0;
-    pj_manifest_scan(&manifest, NULL, "x.jar", NULL, &(pj_scan_sink){on_found, on_warning, NULL});
+    pj_manifest_scan(&manifest, NULL, "x.jar", NULL, on_warning, NULL);
+    for (const pj_source *source = manifest.sources; source != NULL; source = source->next) {
+        pj_text_format(&story, "found %s\n", source->path);
+        reports++;
+    }
     add_listing(&story, &manifest);
     pj_manifest_free(&manifest);
     return story;
