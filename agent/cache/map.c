@@ -78,15 +78,14 @@ pj_map_entry *pj_map_search(JNIEnv *env, const pj_key *key, jclass klass) {
     }
 }
 
-void *pj_map_get_slowly(JNIEnv *env, const pj_key *key, bool must_be_initialised,
-                        entry_link *hint) {
+void *pj_map_get_slowly(JNIEnv *env, const pj_key *key, bool must_be_initialised) {
     if (!pj_read_begin()) {
         return NULL;
     }
     void *value = NULL;
     pj_map_entry *entry = pj_map_search(env, key, NULL);
     if (entry != NULL) {
-        SET(hint, entry);
+        SET(pj_map_hint(*key), entry);
         if (must_be_initialised && !entry->is_initialised && pj_klass_is_initialised(key->owner)) {
             SET(&entry->is_initialised, true);
         }

@@ -86,6 +86,14 @@ typedef struct {
 extern _Atomic(pj_map_entry *) pj_map_hints[1 << PJ_MAP_HINT_BITS]
     __attribute__((visibility("hidden")));
 
+static inline _Atomic(pj_map_entry *) *pj_map_hint(pj_key key) {
+    /* Classes lie over 256 bytes apart, so neighbours that share a name never share a hint. */
+    uint64_t names =
+        ((uintptr_t)key.name * 31 + (uintptr_t)key.descriptor) * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t place = (names >> (64 - PJ_MAP_HINT_BITS)) + (key.owner >> 8);
+    return &pj_map_hints[place % (1 << PJ_MAP_HINT_BITS)];
+}
+
 static inline uint64_t pj_mix(uint64_t state, uint64_t word) {
     state = (state ^ word) * UINT64_C(0x9e3779b97f4a7c15);
     return state ^ state >> 32;
@@ -116,8 +124,7 @@ __attribute__((always_inline)) static inline bool pj_entry_has_key(const pj_map_
  */
 pj_map_entry *pj_map_search(JNIEnv *env, const pj_key *key, jclass klass);
 
-void *pj_map_get_slowly(JNIEnv *env, const pj_key *key, bool must_be_initialised,
-                        _Atomic(pj_map_entry *) *hint);
+void *pj_map_get_slowly(JNIEnv *env, const pj_key *key, bool must_be_initialised);
 
 /*
  * The value, or NULL. If `must_be_initialised`, NULL too until the key's owner, a pj_klass, is.
@@ -125,13 +132,8 @@ void *pj_map_get_slowly(JNIEnv *env, const pj_key *key, bool must_be_initialised
  */
 __attribute__((always_inline)) static inline void *pj_map_get(JNIEnv *env, pj_key key,
                                                               bool must_be_initialised) {
-    /* Classes lie over 256 bytes apart, so neighbours that share a name never share a hint. */
-    uint64_t names =
-        ((uintptr_t)key.name * 31 + (uintptr_t)key.descriptor) * UINT64_C(0x9e3779b97f4a7c15);
-    uint64_t place = (names >> (64 - PJ_MAP_HINT_BITS)) + (key.owner >> 8);
-    _Atomic(pj_map_entry *) *hint = &pj_map_hints[place % (1 << PJ_MAP_HINT_BITS)];
     if (pj_read_try_begin()) {
-        const pj_map_entry *guess = atomic_load_explicit(hint, memory_order_acquire);
+        const pj_map_entry *guess = atomic_load_explicit(pj_map_hint(key), memory_order_acquire);
         if (__builtin_expect(guess != NULL && (!must_be_initialised || guess->is_initialised) &&
                                  pj_entry_has_key(guess, key) &&
                                  pj_class_is_loaded(env, guess->klass),
@@ -143,7 +145,7 @@ __attribute__((always_inline)) static inline void *pj_map_get(JNIEnv *env, pj_ke
         pj_read_end();
     }
     pj_key copy = key;
-    return pj_map_get_slowly(env, &copy, must_be_initialised, hint);
+    return pj_map_get_slowly(env, &copy, must_be_initialised);
 }
 
 /*

@@ -3,19 +3,18 @@
 #include "hotspot/system_barrier.h"
 
 #include <pthread.h>
+#include <stdint.h>
 #include <time.h>
 #include <utlist.h>
 
 typedef struct reader {
     /* NULL until the thread first reads. */
-    _Atomic(uint64_t) *steps;
-    /* Its steps as this grace period first saw them, or 0. */
-    uint64_t seen;
+    _Atomic(pj_reader_state) *state;
     struct reader *prev;
     struct reader *next;
 } reader;
 
-_Thread_local _Atomic(uint64_t) pj_reader_steps __attribute__((tls_model("initial-exec")));
+_Thread_local _Atomic(pj_reader_state) pj_reader __attribute__((tls_model("initial-exec")));
 static _Thread_local reader current __attribute__((tls_model("initial-exec")));
 
 /* Guards the list and the key. */
@@ -31,18 +30,18 @@ static void on_thread_end(void *data) {
     reader *self = data;
     pthread_mutex_lock(&lock);
     DL_DELETE(readers, self);
-    *self->steps = 0;
+    *self->state = PJ_READER_UNKNOWN;
     pthread_mutex_unlock(&lock);
 }
 
 bool pj_read_begin(void) {
     reader *self = &current;
-    if (self->steps == NULL) {
+    if (self->state == NULL) {
         pthread_mutex_lock(&lock);
         has_key = has_key || pthread_key_create(&thread_end, on_thread_end) == 0;
         if (has_key && pthread_setspecific(thread_end, self) == 0) {
-            self->steps = &pj_reader_steps;
-            *self->steps = 1;
+            self->state = &pj_reader;
+            *self->state = PJ_READER_IDLE;
             DL_APPEND(readers, self);
         }
         pthread_mutex_unlock(&lock);
@@ -71,11 +70,11 @@ bool pj_grace_period_is_over(void) {
     pthread_mutex_lock(&lock);
     reader *each;
     DL_FOREACH(readers, each) {
-        uint64_t steps = atomic_load_explicit(each->steps, memory_order_acquire);
+        pj_reader_state reading = PJ_READER_READING;
         if (!has_seen_readers) {
-            each->seen = steps;
+            atomic_compare_exchange_strong(each->state, &reading, PJ_READER_AWAITED);
         }
-        is_over &= (steps & 1) != 0 || steps != each->seen;
+        is_over &= *each->state != PJ_READER_AWAITED;
     }
     pthread_mutex_unlock(&lock);
     has_seen_readers = true;
