@@ -1,7 +1,10 @@
 package org.prejni.opencl;
 
-/** OpenCL's error codes, each with its likely fix. */
-enum ErrorCode {
+import java.util.Arrays;
+import java.util.Optional;
+
+/** OpenCL's error codes, to compare with {@link OpenClException#code}. */
+public enum ErrorCode {
   CL_DEVICE_NOT_FOUND(-1, "choose among Device.all()"),
   CL_DEVICE_NOT_AVAILABLE(-2, "another process may hold the device"),
   CL_COMPILER_NOT_AVAILABLE(-3, "load a binary instead of source"),
@@ -47,7 +50,9 @@ enum ErrorCode {
   CL_INVALID_KERNEL_ARGS(-52, "set every argument"),
   CL_INVALID_WORK_DIMENSION(-53, "use one to three dimensions"),
   CL_INVALID_WORK_GROUP_SIZE(
-      -54, "the local size must divide the global size and fit Kernel.maxWorkGroupSize()"),
+      -54,
+      "the local size must divide the global size, which Range.roundUp() sees to, and fit"
+          + " Kernel.maxWorkGroupSize()"),
   CL_INVALID_WORK_ITEM_SIZE(-55, "use a smaller local size"),
   CL_INVALID_GLOBAL_OFFSET(-56, "use a smaller offset"),
   CL_INVALID_EVENT_WAIT_LIST(-57, "wait for events of this context"),
@@ -76,13 +81,18 @@ enum ErrorCode {
     this.fix = fix;
   }
 
+  /** Returns the constant for a code; none for an extension's, or for a user event's own. */
+  public static Optional<ErrorCode> of(int code) {
+    return Arrays.stream(values()).filter(known -> known.value == code).findFirst();
+  }
+
+  /** Returns the number that OpenCL's headers give it. */
+  public int code() {
+    return value;
+  }
+
   /** Returns the code's name and number, and the likely fix. */
   static String explain(int code) {
-    for (ErrorCode known : values()) {
-      if (known.value == code) {
-        return known + " (" + code + "); " + known.fix;
-      }
-    }
-    return "error " + code;
+    return of(code).map(known -> known + " (" + code + "); " + known.fix).orElse("error " + code);
   }
 }

@@ -2,6 +2,7 @@ package org.prejni.opencl;
 
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Optional;
 import org.prejni.opencl.internal.driver.Cl;
 import org.prejni.opencl.internal.driver.Driver;
 
@@ -77,12 +78,17 @@ public record ImageFormat(Order order, Type type) {
     return new long[] {(long) type.value << Integer.SIZE | order.value};
   }
 
-  static ImageFormat query(Driver driver, long image) {
-    long word = driver.number(Cl.clGetImageInfo, image, IMAGE_FORMAT);
+  /** Reads a {@code cl_image_format}. Packed formats and those of extensions give none. */
+  static Optional<ImageFormat> of(long word) {
     return Arrays.stream(Order.values())
         .flatMap(order -> Arrays.stream(Type.values()).map(type -> new ImageFormat(order, type)))
         .filter(format -> format.words()[0] == word)
-        .findFirst()
+        .findFirst();
+  }
+
+  static ImageFormat query(Driver driver, long image) {
+    long word = driver.number(Cl.clGetImageInfo, image, IMAGE_FORMAT);
+    return of(word)
         .orElseThrow(
             () ->
                 new IllegalArgumentException(

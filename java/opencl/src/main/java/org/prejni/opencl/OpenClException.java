@@ -35,7 +35,10 @@ public class OpenClException extends RuntimeException {
         feature + " is unsupported by " + by + "; choose another device");
   }
 
-  /** Returns OpenCL's error code, or the failed event's status. It is negative. */
+  /**
+   * Returns OpenCL's error code, or the failed event's status. It is negative; see {@link
+   * ErrorCode}.
+   */
   public int code() {
     return code;
   }

@@ -20,18 +20,35 @@ public final class Range {
     System.arraycopy(local, 0, words, 7, 3);
   }
 
-  /** Returns a range with this global size. The driver chooses the local size. */
+  /** Returns a range with this global size, which may be 0. The driver chooses the local size. */
   public static Range of(long... global) {
     if (global.length < 1 || global.length > 3) {
       throw new IllegalArgumentException("a range has 1 to 3 dimensions, not " + global.length);
     }
     return new Range(
-        global.length, axes("global size", global, global.length, 1), new long[3], new long[3]);
+        global.length, axes("global size", global, global.length, 0), new long[3], new long[3]);
   }
 
   /** Returns this range with a work-group size. */
   public Range local(long... size) {
     return new Range(dimensions, global(), axes("local size", size, dimensions, 1), firstId());
+  }
+
+  /**
+   * Returns this range with each global size raised to a multiple of its local size. The kernel has
+   * to skip the work-items that this adds.
+   */
+  public Range roundUp() {
+    long[] global = global();
+    long[] local = localSize();
+    if (local[0] == 0) {
+      throw new IllegalStateException(
+          "the range has no local size to round up to; call local first");
+    }
+    for (int i = 0; i < dimensions; i++) {
+      global[i] = Math.addExact(global[i], Math.floorMod(-global[i], local[i]));
+    }
+    return new Range(dimensions, global, local, firstId());
   }
 
   /** Returns this range with the global ID of its first work-item. */
