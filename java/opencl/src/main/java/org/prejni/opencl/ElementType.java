@@ -23,6 +23,20 @@ public enum ElementType {
     this.boxes = boxes;
   }
 
+  /** Returns the size in bytes. */
+  public int size() {
+    return size;
+  }
+
+  boolean isInteger() {
+    return this != HALF && this != FLOAT && this != DOUBLE;
+  }
+
+  /** Java has no half, so shorts stand for halves. */
+  boolean matches(ElementType other) {
+    return this == other || (size == Short.BYTES && other.size == Short.BYTES);
+  }
+
   /** Returns the type of a box, or null for any other object. */
   static @Nullable ElementType ofBox(@Nullable Object box) {
     if (box instanceof Integer) {

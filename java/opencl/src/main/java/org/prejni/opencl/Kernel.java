@@ -3,6 +3,8 @@ package org.prejni.opencl;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.prejni.opencl.internal.driver.Cl;
@@ -12,7 +14,7 @@ import org.prejni.opencl.internal.driver.Frame;
 /** A kernel function. Any number of threads may launch it at once. */
 public final class Kernel extends Resource {
   private static final int FUNCTION_NAME = 0x1190;
-  private static final int NUM_ARGS = 0x1191;
+  private static final int PROGRAM = 0x1194;
   private static final int WORK_GROUP_SIZE = 0x11B0;
   private static final int LOCAL_MEM_SIZE = 0x11B2;
   private static final int PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 0x11B3;
@@ -50,15 +52,22 @@ public final class Kernel extends Resource {
    * was built for; none if its arguments may have been set, since they count as its local memory.
    */
   static Kernel adopt(Context context, long raw, List<Device> devices) {
+    return adopt(context, raw, devices, () -> typesOfProgram(context, raw));
+  }
+
+  static Kernel adopt(
+      Context context, long raw, List<Device> devices, Supplier<ParameterTypes> types) {
     Driver driver = context.driver;
     try {
-      Parameter[] parameters =
-          new Parameter[(int) driver.number(Cl.clGetKernelInfo, raw, NUM_ARGS)];
-      Arrays.setAll(parameters, i -> Parameter.query(driver, raw, i));
+      String name = driver.text(Cl.clGetKernelInfo, raw, FUNCTION_NAME);
+      Parameter[] parameters = Parameter.query(driver, raw, Map.of());
+      if (Arrays.stream(parameters).anyMatch(Parameter::needsCompiler)) {
+        parameters = Parameter.query(driver, raw, types.get().of(name));
+      }
       return new Kernel(
           context,
           raw,
-          driver.text(Cl.clGetKernelInfo, raw, FUNCTION_NAME),
+          name,
           parameters,
           new Object(),
           new Object[0],
@@ -66,6 +75,13 @@ public final class Kernel extends Resource {
     } catch (RuntimeException | Error e) {
       driver.callIgnoringError(Cl.clReleaseKernel, raw, 0);
       throw e;
+    }
+  }
+
+  private static ParameterTypes typesOfProgram(Context context, long kernel) {
+    try (Program program =
+        context.wrapProgram(context.driver.number(Cl.clGetKernelInfo, kernel, PROGRAM))) {
+      return program.parameterTypes();
     }
   }
 

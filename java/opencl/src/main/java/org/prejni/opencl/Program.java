@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.prejni.opencl.internal.driver.Cl;
 import org.prejni.opencl.internal.driver.Driver;
 import org.prejni.opencl.internal.driver.Holds;
@@ -15,12 +16,23 @@ import org.prejni.opencl.internal.driver.Native;
 public final class Program extends Resource {
   private static final int PARENT_DEVICE = 0x1042;
   private static final int DEVICES = 0x1163;
+  private static final int SOURCE = 0x1164;
   private static final int BINARY_SIZES = 0x1165;
   private static final int BINARIES = 0x1166;
   private static final int KERNEL_NAMES = 0x1168;
+  private static final int BUILD_OPTIONS = 0x1182;
   static final int BUILD_LOG = 0x1183;
 
   private final List<Device> devices;
+
+  /** Of a program that was compiled here and is still to be linked; otherwise null. */
+  volatile @Nullable ProgramSource source;
+
+  /** Of the compilation, if one build has compiled and linked. */
+  volatile Map<Device, String> compilerLogs = Map.of();
+
+  /** Set by the build. A wrapped program has none until a kernel needs them. */
+  volatile @Nullable ParameterTypes types;
 
   Program(Context context, long raw, List<Device> devices) {
     super(context, "program", raw, Cl.clReleaseProgram);
@@ -37,7 +49,11 @@ public final class Program extends Resource {
     try {
       return context.create(
           () ->
-              Kernel.adopt(context, context.driver.create(Cl.clCreateKernel, this, name), devices));
+              Kernel.adopt(
+                  context,
+                  context.driver.create(Cl.clCreateKernel, this, name),
+                  devices,
+                  this::parameterTypes));
     } catch (OpenClException e) {
       if (e.code() != ErrorCode.CL_INVALID_KERNEL_NAME.value || context.driver.version < 12) {
         throw e;
@@ -60,8 +76,7 @@ public final class Program extends Resource {
 
   /** Returns the compiler's messages, such as warnings. */
   public String log(Device device) {
-    return context.driver.text(
-        Cl.clGetProgramBuildInfo, this, context.own(device).handle.raw, BUILD_LOG);
+    return compilerLogs.getOrDefault(context.own(device), "") + buildInfo(device, BUILD_LOG);
   }
 
   /** Returns each device's binary, for {@link Context#binaries}. */
@@ -102,6 +117,30 @@ public final class Program extends Resource {
           "CL_PROGRAM_BINARIES writes through pointers; call binaries()");
     }
     return context.driver.info(Cl.clGetProgramInfo, this, name);
+  }
+
+  /** The caller holds the context open. */
+  ParameterTypes parameterTypes() {
+    ParameterTypes known = types;
+    if (known == null) {
+      Callbacks.checkMayBlock("making a kernel of a wrapped program with typedefs or structs");
+      known = ParameterTypes.orElse(this::typesFromDriversSource, ParameterTypes.NONE);
+      types = known;
+    }
+    return known;
+  }
+
+  private ParameterTypes typesFromDriversSource() {
+    String text = context.driver.text(Cl.clGetProgramInfo, this, SOURCE);
+    List<String> options =
+        devices.stream().map(device -> buildInfo(device, BUILD_OPTIONS)).distinct().toList();
+    return text.isEmpty() || options.size() != 1
+        ? ParameterTypes.NONE
+        : ParameterTypes.ofBuild(this, new ProgramSource(text, Map.of(), options.get(0)));
+  }
+
+  private String buildInfo(Device device, int name) {
+    return context.driver.text(Cl.clGetProgramBuildInfo, this, device.handle.raw, name);
   }
 
   /** Returns -1 if it has none. PoCL lists a sub-device's parent in its place. */

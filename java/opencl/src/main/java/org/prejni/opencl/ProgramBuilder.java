@@ -6,9 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.CompilerQuirks;
 import org.prejni.opencl.internal.driver.Frame;
 import org.prejni.opencl.internal.driver.Holds;
 
@@ -19,26 +22,30 @@ import org.prejni.opencl.internal.driver.Holds;
 public final class ProgramBuilder {
   private final Context context;
 
-  /** Creates the {@code cl_program}; null for a link. */
+  // A program comes from one of these: text, a maker of the cl_program, or parts to link.
+  private final @Nullable String text;
   private final @Nullable LongSupplier creator;
-
   private final List<Program> parts;
+
   private final Map<String, String> headers = new LinkedHashMap<>();
   private List<Device> devices;
   private String options = "";
 
   private ProgramBuilder(
-      Context context, @Nullable LongSupplier creator, List<Program> parts, List<Device> devices) {
+      Context context,
+      @Nullable String text,
+      @Nullable LongSupplier creator,
+      List<Program> parts,
+      List<Device> devices) {
     this.context = context;
+    this.text = text;
     this.creator = creator;
     this.parts = parts;
     this.devices = devices;
   }
 
   static ProgramBuilder ofSource(Context context, String source) {
-    byte[] text = Frame.terminated(source);
-    return new ProgramBuilder(
-        context, () -> Build.fromSource(context, text), List.of(), context.devices());
+    return new ProgramBuilder(context, checked(source), null, List.of(), context.devices());
   }
 
   static ProgramBuilder ofBinaries(Context context, Map<Device, byte[]> binaries) {
@@ -53,6 +60,11 @@ public final class ProgramBuilder {
     }
     LongSupplier creator =
         () -> {
+          String platform = context.device().platform().name();
+          if (copies.stream().anyMatch(binary -> CompilerQuirks.abortsOn(platform, binary))) {
+            throw OpenClException.of(
+                "clCreateProgramWithBinary", ErrorCode.CL_INVALID_BINARY.value);
+          }
           try (Holds holds = new Holds()) {
             long[] sizes = copies.stream().mapToLong(binary -> binary.length).toArray();
             long[] addresses = copies.stream().mapToLong(holds::copy).toArray();
@@ -66,13 +78,14 @@ public final class ProgramBuilder {
                 null);
           }
         };
-    return new ProgramBuilder(context, creator, List.of(), devices);
+    return new ProgramBuilder(context, null, creator, List.of(), devices);
   }
 
   static ProgramBuilder ofIl(Context context, byte[] module) {
     byte[] copy = module.clone();
     return new ProgramBuilder(
         context,
+        null,
         () -> context.driver.create(Cl.clCreateProgramWithIL, context.scope, copy, copy.length),
         List.of(),
         context.devices());
@@ -83,7 +96,7 @@ public final class ProgramBuilder {
       throw new IllegalArgumentException("a link needs one or more compiled programs");
     }
     parts.forEach(context::own);
-    return new ProgramBuilder(context, null, parts, parts.get(0).devices());
+    return new ProgramBuilder(context, null, null, parts, parts.get(0).devices());
   }
 
   /** Sets the compiler's or linker's options, as in "-D TILE=16 -cl-fast-relaxed-math". */
@@ -101,9 +114,9 @@ public final class ProgramBuilder {
     return this;
   }
 
-  /** Supplies a file that the source includes, for {@link #compile}. */
+  /** Supplies a file that the source includes. Needs OpenCL 1.2. */
   public ProgramBuilder header(String name, String source) {
-    headers.put(Objects.requireNonNull(name, "name"), Objects.requireNonNull(source, "source"));
+    headers.put(checked(name), checked(source));
     return this;
   }
 
@@ -129,22 +142,62 @@ public final class ProgramBuilder {
   }
 
   private Build building() {
-    if (!headers.isEmpty()) {
-      throw new IllegalStateException("only compile() takes headers; link its result");
+    BuildSteps steps = new BuildSteps(context, devices);
+    String given = options;
+    if (text != null) {
+      ProgramSource source = new ProgramSource(text, Map.copyOf(headers), given);
+      return plan(
+          headers.isEmpty() ? Cl.clBuildProgram : Cl.clCompileProgram,
+          () -> withTypes(steps.build(source), built -> ParameterTypes.ofBuild(built, source)));
+    } else if (!headers.isEmpty()) {
+      throw new IllegalStateException("only a program from source takes headers");
+    } else if (creator != null) {
+      LongSupplier loader = creator;
+      return plan(
+          Cl.clBuildProgram,
+          () -> withTypes(steps.build(loader, given), built -> ParameterTypes.NONE));
     }
-    return plan(creator == null ? Cl.clLinkProgram : Cl.clBuildProgram);
+    return plan(
+        Cl.clLinkProgram,
+        () ->
+            withTypes(
+                steps.link(parts, given), built -> ParameterTypes.ofLink(built, parts, given)));
   }
 
   private Build compiling() {
-    if (creator == null) {
+    BuildSteps steps = new BuildSteps(context, devices);
+    Map<String, String> files = Map.copyOf(headers);
+    String given = options;
+    LongSupplier loader = creator;
+    if (text != null) {
+      ProgramSource source = new ProgramSource(text, files, given);
+      return plan(Cl.clCompileProgram, () -> steps.compile(source));
+    } else if (loader == null) {
       throw new IllegalStateException("a link cannot be compiled; call build()");
     }
-    return plan(Cl.clCompileProgram);
+    return plan(Cl.clCompileProgram, () -> steps.compile(loader, files, given));
   }
 
-  private Build plan(Cl call) {
-    context.driver.require(call);
+  private Build plan(Cl needed, Supplier<Program> steps) {
+    context.driver.require(needed);
     context.scope.checked();
-    return new Build(context, call, creator, parts, Map.copyOf(headers), devices, options);
+    return new Build(context, steps);
+  }
+
+  /** Part of the build, because included files may change or go once it has returned. */
+  private static Program withTypes(Program built, Function<Program, ParameterTypes> finder) {
+    try {
+      built.types = finder.apply(built);
+      return built;
+    } catch (RuntimeException | Error e) {
+      built.close();
+      throw e;
+    }
+  }
+
+  /** Refuses a NUL at once, and drops the byte order mark that some editors write. */
+  private static String checked(String text) {
+    var unused = Frame.terminated(text);
+    return text.startsWith("\uFEFF") ? text.substring(1) : text;
   }
 }

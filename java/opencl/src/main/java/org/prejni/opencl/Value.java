@@ -8,18 +8,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A kernel argument that Java has no type for: a vector, a struct, or local memory. Immutable. */
 public final class Value {
-  /** A vector's element; otherwise null. */
-  final @Nullable ElementType element;
-
-  final int lanes;
   final long size;
 
-  /** Null for local memory. */
+  // Both are null for local memory.
+  final @Nullable DataType type;
   final byte @Nullable [] bytes;
 
-  private Value(@Nullable ElementType element, int lanes, long size, byte @Nullable [] bytes) {
-    this.element = element;
-    this.lanes = lanes;
+  private Value(@Nullable DataType type, long size, byte @Nullable [] bytes) {
+    this.type = type;
     this.size = size;
     this.bytes = bytes;
   }
@@ -45,11 +41,20 @@ public final class Value {
     return vector(ElementType.SHORT, lanes.length, bytes -> bytes.asShortBuffer().put(lanes));
   }
 
+  /** Returns a vector of halves, each rounded as {@link Half#fromFloat} does. */
+  public static Value halves(float... lanes) {
+    return vector(
+        ElementType.HALF, lanes.length, bytes -> bytes.asShortBuffer().put(Half.fromFloats(lanes)));
+  }
+
   public static Value bytes(byte... lanes) {
     return vector(ElementType.BYTE, lanes.length, bytes -> bytes.put(lanes));
   }
 
-  /** Returns a copy of the remaining bytes, which have the struct's layout, padding included. */
+  /**
+   * Returns a copy of the remaining bytes, which have the struct's layout, padding included, and
+   * native byte order. {@link StructType} works a layout out.
+   */
   public static Value struct(ByteBuffer layout) {
     if (!layout.hasRemaining()) {
       throw new IllegalArgumentException(
@@ -57,7 +62,14 @@ public final class Value {
     }
     byte[] bytes = new byte[layout.remaining()];
     layout.duplicate().get(bytes);
-    return new Value(null, 0, bytes.length, bytes);
+    if (layout.order() != ByteOrder.nativeOrder() && !isOneByteRepeated(bytes)) {
+      throw new IllegalArgumentException(
+          "the struct's buffer has the byte order "
+              + layout.order()
+              + "; call order(ByteOrder.nativeOrder()) before filling it, and on any slice or"
+              + " duplicate");
+    }
+    return new Value(DataType.struct(bytes.length), bytes.length, bytes);
   }
 
   /** Returns this many bytes of {@code __local} memory for each work-group. */
@@ -65,22 +77,41 @@ public final class Value {
     if (size < 1) {
       throw new IllegalArgumentException("local memory has 1 byte or more, not " + size);
     }
-    return new Value(null, 0, size, null);
+    return new Value(null, size, null);
   }
 
   @Override
   public String toString() {
-    return element != null
-        ? element.spelling + lanes
-        : (bytes == null ? "local memory" : "struct") + " of " + size + " bytes";
+    return type != null ? type.toString() : "local memory of " + size + " bytes";
   }
 
-  /** Throws unless the pattern is one that can fill this memory. */
+  /** Throws unless the memory's elements would have the pattern's value. */
   static void checkPattern(Object pattern, LinearMemory target) {
-    if (ElementType.ofBox(pattern) == null && !(pattern instanceof Value)) {
-      throw new IllegalArgumentException(
-          target + " cannot be filled with " + Parameter.describe(pattern));
+    byte[] bytes = bytesOf(pattern);
+    ElementType wanted = target.elementType();
+    ElementType given =
+        pattern instanceof Value value && value.type != null
+            ? value.type.element()
+            : ElementType.ofBox(pattern);
+    if (given == null
+        || given == ElementType.BYTE
+        || wanted == ElementType.BYTE
+        || wanted.matches(given)) {
+      return;
     }
+    // 0 has the same bytes in every type, and -1 in every integer type.
+    if (isOneByteRepeated(bytes) && (bytes[0] == 0 || (given.isInteger() && wanted.isInteger()))) {
+      return;
+    }
+    throw new IllegalArgumentException(
+        Parameter.describe(target)
+            + " cannot be filled with "
+            + Parameter.describe(pattern)
+            + "; pass a value of type "
+            + wanted.boxes
+            + ", or fill buffer.as(ElementType."
+            + given
+            + ")");
   }
 
   /** Returns a copy of a fill pattern's bytes. */
@@ -102,12 +133,14 @@ public final class Value {
         scalar.size);
   }
 
+  private static boolean isOneByteRepeated(byte[] bytes) {
+    return Arrays.equals(bytes, 1, bytes.length, bytes, 0, bytes.length - 1);
+  }
+
   private static Value vector(ElementType element, int lanes, Consumer<ByteBuffer> fill) {
-    if (lanes < 2 || lanes > 16 || (lanes != 3 && Integer.bitCount(lanes) != 1)) {
-      throw new IllegalArgumentException("a vector has 2, 3, 4, 8 or 16 lanes, not " + lanes);
-    }
-    byte[] bytes = new byte[element.size * (lanes == 3 ? 4 : lanes)];
+    DataType type = DataType.vector(element, lanes);
+    byte[] bytes = new byte[type.size()];
     fill.accept(ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()));
-    return new Value(element, lanes, bytes.length, bytes);
+    return new Value(type, bytes.length, bytes);
   }
 }

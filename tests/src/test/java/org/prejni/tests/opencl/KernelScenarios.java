@@ -107,10 +107,10 @@ final class KernelScenarios extends Scenarios {
     eventually(destroyed::get);
   }
 
-  /** The binding cannot know a typedef's size. */
+  /** Without source, the binding cannot know a typedef's size. */
   public void theDriversRefusalNamesTheArgument() {
     String source = "typedef int id; kernel void f(global int *out, id a, id b) { *out = a + b; }";
-    Kernel f = context.build(source).kernel("f");
+    Kernel f = context.binaries(context.build(source).binaries()).build().kernel("f");
     DeviceBuffer out = context.newBuffer(4);
     try {
       queue.launch(f, ONE, out, 1, 2L);
