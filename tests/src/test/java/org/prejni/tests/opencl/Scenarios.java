@@ -43,7 +43,8 @@ abstract class Scenarios {
           MemoryScenarios.class,
           NativeMemoryScenarios.class,
           OrderScenarios.class,
-          ProgramScenarios.class);
+          ProgramScenarios.class,
+          TypeScenarios.class);
 
   /** One source for most checks, so that a driver compiles little. */
   static final String SOURCE =
