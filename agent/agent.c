@@ -35,13 +35,7 @@ static _Atomic(jobject) last_task;
 static void record(JNIEnv *env, const pj_request *request) {
     pj_lookup lookup = {pj_is_method(request->descriptor) ? PJ_GET_METHOD : PJ_GET_FIELD,
                         request->klass, request->name, request->descriptor};
-    if ((*env)->PushLocalFrame(env, LOCAL_REFERENCES) != JNI_OK) {
-        (*env)->ExceptionClear(env);
-        pj_record_gap();
-        return;
-    }
-    pj_record_lookup(&lookup, request->id);
-    (*env)->PopLocalFrame(env, NULL);
+    pj_record_lookup(env, &lookup, request->id);
 }
 
 static bool resolve(JNIEnv *env, pj_request *request) {

@@ -6,6 +6,7 @@
 #include "preload/preload.h"
 #include "preload/search.h"
 #include "report/lookup_stats.h"
+#include "report/recording.h"
 #include "report/report.h"
 
 #include <pthread.h>
@@ -35,6 +36,9 @@ void pj_load_apply(jvmtiEnv *jvmti, JNIEnv *env, pj_load *load) {
     }
     if (pj_options_observe(options)) {
         pj_lookup_stats_start(jvmti);
+    }
+    if (options->record_path != NULL) {
+        pj_recording_replace_functions();
     }
     pj_preload_add(&options->manifest, options->strict);
     pj_preload_add(&load->found, false);

@@ -1,2 +1,3 @@
 # Statistics, the report and recording.
-target_sources(prejni_agent PRIVATE lookup_stats.c member_list.c origin.c recording.c report.c)
+target_sources(prejni_agent PRIVATE lookup_stats.c member_list.c origin.c recording.c
+               recording_names.c report.c)

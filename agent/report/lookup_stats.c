@@ -1,8 +1,8 @@
 #include "lookup_stats.h"
 
 #include "cache/cache.h"
-#include "functions/jni_table.h"
 #include "functions/lookups.h"
+#include "members/declared.h"
 #include "origin.h"
 #include "recording.h"
 #include "support/utf8.h"
@@ -37,6 +37,9 @@ typedef struct {
     char *label;
 } lookup_row;
 
+/* Set before the first look-up is observed. */
+static jvmtiEnv *jvmti;
+
 /* Guards the rows. Never held across a call into the VM. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static lookup_row *rows;
@@ -53,7 +56,8 @@ static void add_lookup(pj_text *label, const pj_lookup *lookup) {
         return;
     }
     pj_text owner = {0};
-    pj_text_add_printable(label, pj_text_add_name_of(&owner, lookup->klass) ? owner.data : "?");
+    pj_text_add_printable(label,
+                          pj_text_add_jni_name(&owner, jvmti, lookup->klass) ? owner.data : "?");
     pj_text_free(&owner);
     pj_text_add(label, " ");
     pj_text_add_printable(label, lookup->name);
@@ -93,7 +97,7 @@ static bool push_frame(JNIEnv *env) {
     return false;
 }
 
-/* Of JNI, it calls only what is allowed with an exception pending. */
+/* An exception may be pending. */
 static lookup_row *name_and_record(JNIEnv *env, const pj_lookup *lookup, void *answer,
                                    const void *from) {
     if (!push_frame(env)) {
@@ -106,7 +110,7 @@ static lookup_row *name_and_record(JNIEnv *env, const pj_lookup *lookup, void *a
     if (pj_text_add_origin(&label, from)) {
         row = label.failed ? &others : intern(&label);
         if (answer != NULL) {
-            pj_record_lookup(lookup, answer);
+            pj_record_lookup(env, lookup, answer);
         }
     }
     pj_text_free(&label);
@@ -182,29 +186,11 @@ static void observe(JNIEnv *env, const pj_lookup *lookup, void *answer, bool was
     }
 }
 
-static const jniNativeInterface *below;
-
-static jint JNICALL throw_new(JNIEnv *env, jclass klass, const char *message) {
-    jint status = below->ThrowNew(env, klass, message);
-    if (status == JNI_OK && push_frame(env)) {
-        pj_text origin = {0};
-        if (pj_text_add_origin(&origin, __builtin_return_address(0))) {
-            pj_record_constructor(klass, message != NULL ? "(Ljava/lang/String;)V" : "()V");
-        }
-        pj_text_free(&origin);
-        (*env)->PopLocalFrame(env, NULL);
-    }
-    return status;
-}
-
-static void patch(jniNativeInterface *table) {
-    table->ThrowNew = throw_new;
-}
-
-void pj_lookup_stats_start(jvmtiEnv *jvmti) {
+void pj_lookup_stats_start(jvmtiEnv *environment) {
     if (pj_recording_has_started()) {
         return;
     }
+    jvmti = environment;
     if (!pj_lookups_install(jvmti)) {
         fputs("prejni: warning: JVMTI did not replace the JNI functions; no look-up is seen\n",
               stderr);
@@ -212,9 +198,6 @@ void pj_lookup_stats_start(jvmtiEnv *jvmti) {
     }
     pj_origin_start(jvmti);
     pj_recording_start(jvmti);
-    if (!pj_jni_replace(jvmti, patch, &below)) {
-        pj_record_gap();
-    }
     pj_lookups_observe(observe);
 }
 

@@ -10,7 +10,7 @@
 #include <jvmti.h>
 
 /* Starts counting and recording, the first time. After pj_lookups_start; one thread at a time. */
-void pj_lookup_stats_start(jvmtiEnv *jvmti);
+void pj_lookup_stats_start(jvmtiEnv *environment);
 
 /* Appends the totals, and the most frequent look-ups. */
 void pj_text_add_ranking(pj_text *text);

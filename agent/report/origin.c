@@ -11,10 +11,19 @@
 
 /* Not the desktop's or the security providers': a native image needs their look-ups listed. */
 static const char *const CORE_LIBRARIES[] = {
-    "libdt_socket.so", "libextnet.so", "libinstrument.so", "libjava.so",
-    "libjdwp.so",      "libjimage.so", "libjli.so",        "libjvm.so",
-    "libnet.so",       "libnio.so",    "libmanagement.so", "libmanagement_ext.so",
-    "libverify.so",    "libzip.so",
+    "libdt_socket.so",
+    "libextnet.so",
+    "libinstrument.so",
+    "libjdwp.so",
+    "libjimage.so",
+    "libjli.so",
+    "libjvm.so",
+    "libnet.so",
+    "libnio.so",
+    "libmanagement.so",
+    "libmanagement_ext.so",
+    "libverify.so",
+    "libzip.so",
 };
 
 static jvmtiEnv *jvmti;
@@ -26,17 +35,6 @@ void pj_origin_start(jvmtiEnv *environment) {
     if ((*jvmti)->GetSystemProperty(jvmti, "java.home", &java_home) == JVMTI_ERROR_OUT_OF_MEMORY) {
         fputs("prejni: warning: out of memory; the JDK's own look-ups are listed too\n", stderr);
     }
-}
-
-bool pj_text_add_name_of(pj_text *text, jclass klass) {
-    char *signature;
-    if ((*jvmti)->GetClassSignature(jvmti, klass, &signature, NULL) != JVMTI_ERROR_NONE) {
-        return false;
-    }
-    size_t wrapping = signature[0] == 'L' ? 1 : 0;
-    pj_text_append(text, signature + wrapping, strlen(signature) - 2 * wrapping);
-    (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
-    return !text->failed;
 }
 
 typedef struct {
@@ -62,20 +60,38 @@ static const char *file_name(const char *path) {
     return slash == NULL ? path : slash + 1;
 }
 
+static bool is_in_jdk(const char *path) {
+    return java_home != NULL && strncmp(path, java_home, strlen(java_home)) == 0;
+}
+
 static bool is_core_library(const char *path) {
-    if (java_home == NULL || strncmp(path, java_home, strlen(java_home)) != 0) {
-        return false;
-    }
     for (size_t i = 0; i < sizeof CORE_LIBRARIES / sizeof *CORE_LIBRARIES; i++) {
         if (strcmp(file_name(path), CORE_LIBRARIES[i]) == 0) {
-            return true;
+            return is_in_jdk(path);
         }
     }
     return false;
 }
 
-/* Appends the method in the top frame, and returns whether the boot loader defined it. */
-static bool add_method(pj_text *text) {
+static bool is_of_desktop(const char *class_name) {
+    static const char *const packages[] = {
+        "com/sun/imageio/", "com/sun/java/swing/", "com/sun/media/", "java/awt/",
+        "sun/awt/",         "sun/font/",           "sun/java2d/",    "sun/print/"};
+    bool found = false;
+    for (size_t i = 0; i < sizeof packages / sizeof *packages; i++) {
+        found |= strncmp(class_name, packages[i], strlen(packages[i])) == 0;
+    }
+    return found;
+}
+
+typedef enum {
+    NO_METHOD,
+    CORE_METHOD,
+    OTHER_METHOD
+} method_kind;
+
+/* Appends the method in the top frame. */
+static method_kind add_method(pj_text *text) {
     jmethodID method;
     jlocation location;
     jclass holder;
@@ -87,7 +103,7 @@ static bool add_method(pj_text *text) {
         (*jvmti)->GetMethodDeclaringClass(jvmti, method, &holder) == JVMTI_ERROR_NONE &&
         (*jvmti)->GetClassLoader(jvmti, holder, &loader) == JVMTI_ERROR_NONE &&
         (*jvmti)->GetMethodName(jvmti, method, &name, NULL, NULL) == JVMTI_ERROR_NONE &&
-        pj_text_add_name_of(&owner, holder);
+        pj_text_add_jni_name(&owner, jvmti, holder);
     if (!is_known) {
         pj_text_add(text, "a native thread");
     } else if (strcmp(owner.data, "jdk/internal/loader/NativeLibraries") == 0) {
@@ -98,8 +114,11 @@ static bool add_method(pj_text *text) {
         pj_text_add_printable(text, name);
     }
     (*jvmti)->Deallocate(jvmti, (unsigned char *)name);
+    method_kind kind = !is_known                                      ? NO_METHOD
+                       : loader == NULL && !is_of_desktop(owner.data) ? CORE_METHOD
+                                                                      : OTHER_METHOD;
     pj_text_free(&owner);
-    return is_known && loader == NULL;
+    return kind;
 }
 
 bool pj_text_add_origin(pj_text *text, const void *from) {
@@ -108,12 +127,14 @@ bool pj_text_add_origin(pj_text *text, const void *from) {
     if (library.is_agent || (library.path != NULL && is_core_library(library.path))) {
         return false;
     }
-    bool is_boot = add_method(text);
+    method_kind method = add_method(text);
     /* A native method that ends by jumping to the JNI function leaves no trace of its library. */
     if (library.path == NULL) {
-        return !is_boot;
+        return method != CORE_METHOD;
     }
     pj_text_add(text, " in ");
     pj_text_add_printable(text, library.path[0] == '\0' ? "the program" : file_name(library.path));
-    return true;
+    /* It also looks up on behalf of other libraries, in JNU_CallMethodByName and the like. */
+    bool is_libjava = is_in_jdk(library.path) && strcmp(file_name(library.path), "libjava.so") == 0;
+    return !is_libjava || method == OTHER_METHOD;
 }

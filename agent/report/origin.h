@@ -1,6 +1,6 @@
 /* Who made a look-up, in words. Uses only JVMTI, so an exception may be pending. */
-#ifndef PJ_LOOKUP_ORIGIN_H
-#define PJ_LOOKUP_ORIGIN_H
+#ifndef PJ_AGENT_REPORT_ORIGIN_H
+#define PJ_AGENT_REPORT_ORIGIN_H
 
 #include "support/text.h"
 
@@ -15,8 +15,5 @@ void pj_origin_start(jvmtiEnv *environment);
  * Makes local references.
  */
 bool pj_text_add_origin(pj_text *text, const void *from);
-
-/* Appends a class's name as FindClass takes it. Returns false if JVMTI fails. */
-bool pj_text_add_name_of(pj_text *text, jclass klass);
 
 #endif

@@ -1,27 +1,20 @@
+/* From the arguments and results of JNI functions to the names that a manifest needs. */
 #include "recording.h"
 
-#include "members/declared.h"
+#include "functions/jni_table.h"
+#include "members/hierarchy.h"
 #include "origin.h"
+#include "recording_names.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <uthash.h>
 
-typedef struct {
-    UT_hash_handle hh;
-    /* Its key: a class, a name and a descriptor, each with its zero. A class has only the first. */
-    char names[];
-} item;
+enum {
+    LOCAL_REFERENCES = 16
+};
 
 static _Atomic(jvmtiEnv *) tool;
-
-/* Guards the table. Never held across a call into the VM, or while a file is written. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static item *items;
-static bool is_incomplete;
+static const jniNativeInterface *below;
 
 void pj_recording_start(jvmtiEnv *environment) {
     tool = environment;
@@ -31,116 +24,259 @@ bool pj_recording_has_started(void) {
     return tool != NULL;
 }
 
-static bool add_item(const pj_text *names) {
-    item *added;
-    HASH_FIND(hh, items, names->data, (unsigned)names->length, added);
-    if (added != NULL) {
-        return true;
-    }
-    added = calloc(1, sizeof *added + names->length);
-    if (added == NULL) {
+/* The time in which one call is recorded, with a local frame and no exception pending. */
+typedef struct {
+    JNIEnv *env;
+    jvmtiEnv *jvmti;
+    jthrowable pending;
+    bool has_frame;
+} recorder;
+
+/* Call `finish` whatever this returns. `from` is the caller's code, or NULL to record it anyway. */
+static bool begin(recorder *call, JNIEnv *env, const void *from) {
+    *call = (recorder){env, tool, (*env)->ExceptionOccurred(env), false};
+    (*env)->ExceptionClear(env);
+    call->has_frame = (*env)->PushLocalFrame(env, LOCAL_REFERENCES) == JNI_OK;
+    if (!call->has_frame) {
+        pj_record_gap();
         return false;
     }
-    memcpy(added->names, names->data, names->length);
-    HASH_ADD_KEYPTR(hh, items, added->names, (unsigned)names->length, added);
-    if (added->hh.tbl == NULL) {
-        free(added);
-        return false;
+    pj_text origin = {0};
+    bool is_wanted = from == NULL || pj_text_add_origin(&origin, from);
+    pj_text_free(&origin);
+    return is_wanted;
+}
+
+/* A failure here is none of the application's, so it leaves pending only what was. */
+static void finish(const recorder *call) {
+    JNIEnv *env = call->env;
+    (*env)->ExceptionClear(env);
+    if (call->has_frame) {
+        (*env)->PopLocalFrame(env, NULL);
     }
-    return true;
+    if (call->pending != NULL) {
+        (*env)->Throw(env, call->pending);
+        (*env)->DeleteLocalRef(env, call->pending);
+    }
+}
+
+static bool succeeded(bool is_fine) {
+    if (!is_fine) {
+        pj_record_gap();
+    }
+    return is_fine;
+}
+
+static void record_class(const recorder *call, jclass klass, pj_class_event event) {
+    pj_text class_name = {0};
+    if (succeeded(pj_text_add_jni_name(&class_name, call->jvmti, klass))) {
+        pj_record_class_name(class_name.data, event);
+    }
+    pj_text_free(&class_name);
+}
+
+/* Returns whether the class has a generated name. */
+static bool record_member(jvmtiEnv *jvmti, jclass holder, const char *name,
+                          const char *descriptor) {
+    pj_text class_name = {0};
+    bool is_generated = false;
+    if (succeeded(pj_text_add_jni_name(&class_name, jvmti, holder))) {
+        pj_record_member_name(class_name.data, name, descriptor);
+        is_generated = pj_is_generated_name(class_name.data);
+    }
+    pj_text_free(&class_name);
+    return is_generated;
+}
+
+static pj_hierarchy methods_of(const recorder *call, jclass klass) {
+    return (pj_hierarchy){
+        .jvmti = call->jvmti, .env = call->env, .klass = klass, .order = PJ_METHOD_ORDER};
 }
 
 /*
- * A manifest lists what is on a class path. Only a hidden class's name has a dot, and the library
- * defines its own classes as it runs.
+ * A listener's method is also recorded in the types that it implements it for. That keeps it in the
+ * lambdas, proxies and anonymous classes of other runs and builds too.
  */
-static bool can_be_listed(const char *class_name) {
-    static const char own[] = "org/prejni/internal/";
-    return strchr(class_name, '.') == NULL && strncmp(class_name, own, sizeof own - 1) != 0;
-}
-
-void pj_record_gap(void) {
-    pthread_mutex_lock(&lock);
-    is_incomplete = true;
-    pthread_mutex_unlock(&lock);
-}
-
-static void record(jclass klass, const char *name, const char *descriptor) {
-    pj_text names = {0};
-    if (!pj_text_add_name_of(&names, klass)) {
-        pj_record_gap();
-    } else if (can_be_listed(names.data)) {
-        pj_text_append(&names, "", 1);
-        pj_text_append(&names, name, strlen(name) + 1);
-        pj_text_append(&names, descriptor, strlen(descriptor) + 1);
-        pthread_mutex_lock(&lock);
-        is_incomplete |= names.failed || !add_item(&names);
-        pthread_mutex_unlock(&lock);
-    }
-    pj_text_free(&names);
-}
-
-void pj_record_lookup(const pj_lookup *lookup, void *answer) {
-    if (lookup->function == PJ_FIND_CLASS) {
-        record(answer, "", "");
-        return;
-    }
-    jvmtiEnv *jvmti = tool;
+static void record_method(const recorder *call, jmethodID method) {
+    jvmtiEnv *jvmti = call->jvmti;
     jclass holder;
-    jvmtiError error =
-        pj_is_method(lookup->descriptor)
-            ? (*jvmti)->GetMethodDeclaringClass(jvmti, answer, &holder)
-            : (*jvmti)->GetFieldDeclaringClass(jvmti, lookup->klass, answer, &holder);
-    if (error == JVMTI_ERROR_NONE) {
-        record(lookup->klass, "", "");
-        record(holder, lookup->name, lookup->descriptor);
-    } else {
-        pj_record_gap();
+    char *name = NULL;
+    char *descriptor = NULL;
+    if (succeeded((*jvmti)->GetMethodDeclaringClass(jvmti, method, &holder) == JVMTI_ERROR_NONE &&
+                  (*jvmti)->GetMethodName(jvmti, method, &name, &descriptor, NULL) ==
+                      JVMTI_ERROR_NONE) &&
+        record_member(jvmti, holder, name, descriptor) && name[0] != '<') {
+        pj_hierarchy methods = methods_of(call, holder);
+        for (size_t i = 0; pj_hierarchy_has(&methods, i); i++) {
+            const pj_declared *each = &methods.members[i];
+            if (strcmp(each->name, name) == 0 && strcmp(each->descriptor, descriptor) == 0 &&
+                (each->modifiers & (JVM_ACC_STATIC | JVM_ACC_PRIVATE)) == 0) {
+                record_member(jvmti, each->holder, name, descriptor);
+            }
+        }
+        succeeded(!methods.failed);
+        pj_hierarchy_free(&methods);
+    }
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)name);
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)descriptor);
+}
+
+/* `name` is NULL if it is not known. To ask for it takes time linear in the class's fields. */
+static void record_field(const recorder *call, jclass klass, jfieldID field, const char *name) {
+    jvmtiEnv *jvmti = call->jvmti;
+    jclass holder;
+    char *asked = NULL;
+    if (succeeded(
+            (*jvmti)->GetFieldDeclaringClass(jvmti, klass, field, &holder) == JVMTI_ERROR_NONE &&
+            (name != NULL || (*jvmti)->GetFieldName(jvmti, klass, field, &asked, NULL, NULL) ==
+                                 JVMTI_ERROR_NONE))) {
+        /* A manifest gives no field's type. */
+        record_member(jvmti, holder, name == NULL ? asked : name, "");
+    }
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)asked);
+}
+
+void pj_record_lookup(JNIEnv *env, const pj_lookup *lookup, void *answer) {
+    recorder call;
+    if (begin(&call, env, NULL)) {
+        bool is_class = lookup->function == PJ_FIND_CLASS;
+        record_class(&call, is_class ? answer : lookup->klass, PJ_CLASS_USED);
+        if (!is_class && pj_is_method(lookup->descriptor)) {
+            record_method(&call, answer);
+        } else if (!is_class) {
+            record_field(&call, lookup->klass, answer, lookup->name);
+        }
+    }
+    finish(&call);
+}
+
+/* Runs `statement`, which may use `call`, if the function succeeded and the application called it.
+ */
+#define RECORD_IF(has_succeeded, statement)                                                        \
+    if (has_succeeded) {                                                                           \
+        recorder call;                                                                             \
+        if (begin(&call, env, __builtin_return_address(0))) {                                      \
+            statement;                                                                             \
+        }                                                                                          \
+        finish(&call);                                                                             \
+    }
+
+/* A native image calls the constructor with a message even for none. */
+static void record_if_thrown(void *has_message, const pj_declared *method) {
+    if (strcmp(method->name, "<init>") == 0 &&
+        (strcmp(method->descriptor, "(Ljava/lang/String;)V") == 0 ||
+         (!*(bool *)has_message && strcmp(method->descriptor, "()V") == 0))) {
+        record_member(tool, method->holder, method->name, method->descriptor);
     }
 }
 
-static void record_if_wanted(void *context, const pj_declared *method) {
-    if (strcmp(method->name, "<init>") == 0 && strcmp(method->descriptor, context) == 0) {
-        record(method->holder, method->name, method->descriptor);
+/* HotSpot returns JNI_OK also if the class lacks the constructor. */
+static jint JNICALL throw_new(JNIEnv *env, jclass klass, const char *message) {
+    jint status = below->ThrowNew(env, klass, message);
+    bool has_message = message != NULL;
+    RECORD_IF(status == JNI_OK,
+              succeeded(pj_each_declared_method(call.jvmti, klass, record_if_thrown, &has_message)))
+    return status;
+}
+
+static jclass JNICALL define_class(JNIEnv *env, const char *name, jobject loader,
+                                   const jbyte *bytes, jsize length) {
+    jclass klass = below->DefineClass(env, name, loader, bytes, length);
+    RECORD_IF(klass != NULL, record_class(&call, klass, PJ_CLASS_DEFINED))
+    return klass;
+}
+
+static jobject JNICALL alloc_object(JNIEnv *env, jclass klass) {
+    jobject object = below->AllocObject(env, klass);
+    RECORD_IF(object != NULL, record_class(&call, klass, PJ_CLASS_ALLOCATED))
+    return object;
+}
+
+static jobjectArray JNICALL new_object_array(JNIEnv *env, jsize length, jclass klass,
+                                             jobject fill) {
+    jobjectArray array = below->NewObjectArray(env, length, klass, fill);
+    RECORD_IF(array != NULL, record_class(&call, (*env)->GetObjectClass(env, array), PJ_CLASS_USED))
+    return array;
+}
+
+static jmethodID JNICALL from_reflected_method(JNIEnv *env, jobject reflected) {
+    jmethodID method = below->FromReflectedMethod(env, reflected);
+    RECORD_IF(method != NULL, record_method(&call, method))
+    return method;
+}
+
+static jobject JNICALL to_reflected_method(JNIEnv *env, jclass klass, jmethodID method,
+                                           jboolean is_static) {
+    jobject reflected = below->ToReflectedMethod(env, klass, method, is_static);
+    RECORD_IF(reflected != NULL, record_method(&call, method))
+    return reflected;
+}
+
+/* An instance field's ID means nothing without its class. */
+static void record_reflected_field(const recorder *call, jobject reflected, jfieldID field) {
+    JNIEnv *env = call->env;
+    jmethodID getter = (*env)->GetMethodID(env, (*env)->GetObjectClass(env, reflected),
+                                           "getDeclaringClass", "()Ljava/lang/Class;");
+    jclass holder = getter == NULL ? NULL : (*env)->CallObjectMethod(env, reflected, getter);
+    if (succeeded(!(*env)->ExceptionCheck(env) && holder != NULL)) {
+        record_field(call, holder, field, NULL);
     }
 }
 
-void pj_record_constructor(jclass klass, const char *descriptor) {
-    if (!pj_each_declared_method(tool, klass, record_if_wanted, (void *)descriptor)) {
-        pj_record_gap();
-    }
+static jfieldID JNICALL from_reflected_field(JNIEnv *env, jobject reflected) {
+    jfieldID field = below->FromReflectedField(env, reflected);
+    RECORD_IF(field != NULL, record_reflected_field(&call, reflected, field))
+    return field;
 }
 
-static bool add_to(pj_merge *merge, const item *each) {
-    pj_class_use use = {.class_name = each->names};
-    use.name = use.class_name + strlen(use.class_name) + 1;
-    use.descriptor = use.name + strlen(use.name) + 1;
-    return pj_merge_add_use(merge, &use);
+static jobject JNICALL to_reflected_field(JNIEnv *env, jclass klass, jfieldID field,
+                                          jboolean is_static) {
+    jobject reflected = below->ToReflectedField(env, klass, field, is_static);
+    RECORD_IF(reflected != NULL, record_field(&call, klass, field, NULL))
+    return reflected;
 }
 
-bool pj_recording_is_empty(void) {
-    pthread_mutex_lock(&lock);
-    bool is_empty = items == NULL && !is_incomplete;
-    pthread_mutex_unlock(&lock);
-    return is_empty;
+/*
+ * HotSpot looks in the superclasses too. GetMethodID would initialise the class, and JVMTI lists
+ * nothing of one that is not linked yet: its methods are recorded under it, which finds them too.
+ */
+static void record_natives(const recorder *call, jclass klass, const JNINativeMethod *natives,
+                           jint count) {
+    JNIEnv *env = call->env;
+    jclass parent = (*env)->GetSuperclass(env, klass);
+    bool may_inherit = parent != NULL && (*env)->GetSuperclass(env, parent) != NULL;
+    pj_hierarchy methods = methods_of(call, klass);
+    record_class(call, klass, PJ_CLASS_USED);
+    for (jint i = 0; i < count; i++) {
+        const pj_declared *found = NULL;
+        for (int is_static = 0; may_inherit && found == NULL && is_static < 2; is_static++) {
+            found = pj_hierarchy_find(&methods, natives[i].name, natives[i].signature, is_static);
+        }
+        record_member(call->jvmti, found == NULL ? klass : found->holder, natives[i].name,
+                      natives[i].signature);
+    }
+    pj_hierarchy_free(&methods);
 }
 
-void pj_recording_save(const char *path, pj_save_mode mode) {
-    pj_merge merge = {0};
-    bool is_built = true;
-    pthread_mutex_lock(&lock);
-    bool is_whole = !is_incomplete;
-    for (const item *each = items; is_built && each != NULL; each = each->hh.next) {
-        is_built = add_to(&merge, each);
-    }
-    pthread_mutex_unlock(&lock);
-    pj_text error = {.failed = !is_built};
-    if (!is_built || !pj_merge_save(&merge, path, mode, &error)) {
-        fprintf(stderr, "prejni: the look-ups were not recorded: %s\n",
-                error.failed ? "out of memory" : pj_text_string(&error));
-    } else if (!is_whole) {
-        fprintf(stderr, "prejni: %s may lack some look-ups: out of memory\n", path);
-    }
-    pj_text_free(&error);
-    pj_merge_free(&merge);
+static jint JNICALL register_natives(JNIEnv *env, jclass klass, const JNINativeMethod *natives,
+                                     jint count) {
+    jint status = below->RegisterNatives(env, klass, natives, count);
+    RECORD_IF(status == JNI_OK, record_natives(&call, klass, natives, count))
+    return status;
+}
+
+static void patch(jniNativeInterface *table) {
+    table->AllocObject = alloc_object;
+    table->DefineClass = define_class;
+    table->FromReflectedField = from_reflected_field;
+    table->FromReflectedMethod = from_reflected_method;
+    table->NewObjectArray = new_object_array;
+    table->RegisterNatives = register_natives;
+    table->ThrowNew = throw_new;
+    table->ToReflectedField = to_reflected_field;
+    table->ToReflectedMethod = to_reflected_method;
+}
+
+void pj_recording_replace_functions(void) {
+    succeeded(tool != NULL && pj_jni_replace(tool, patch, &below));
 }

@@ -1,9 +1,9 @@
 /*
- * The classes and members that were looked up with success, as GraalVM's agent records them.
- * Thread-safe. It uses only JVMTI, so an exception may be pending, and may make local references.
+ * The classes and members that native code has used with success, for a manifest. Thread-safe.
+ * An exception may be pending in any call, and stays so.
  */
-#ifndef PJ_LOOKUP_RECORDING_H
-#define PJ_LOOKUP_RECORDING_H
+#ifndef PJ_AGENT_REPORT_RECORDING_H
+#define PJ_AGENT_REPORT_RECORDING_H
 
 #include "cache/lookup.h"
 #include "manifest/merge.h"
@@ -14,18 +14,18 @@
 void pj_recording_start(jvmtiEnv *environment);
 bool pj_recording_has_started(void);
 
-/* Records a member under its declaring class, and the class that was asked for or about. */
-void pj_record_lookup(const pj_lookup *lookup, void *answer);
+/* After that, records the other JNI functions that need an entry too. It slows them down. */
+void pj_recording_replace_functions(void);
 
-/* Records the constructor if the class has it. */
-void pj_record_constructor(jclass klass, const char *descriptor);
+/* Records a member under its declaring class, and the class that was asked for or about. */
+void pj_record_lookup(JNIEnv *env, const pj_lookup *lookup, void *answer);
+
+/* Notes that something may have gone unrecorded, so that saving says so. */
+void pj_record_gap(void);
 
 bool pj_recording_is_empty(void);
 
 /* Writes all that has been recorded so far. A failure is told on standard error. */
 void pj_recording_save(const char *path, pj_save_mode mode);
-
-/* Notes that a look-up may have gone unrecorded, so that saving says so. */
-void pj_record_gap(void);
 
 #endif

@@ -62,7 +62,8 @@ lint_needs=(
     'clang-tidy has_program clang-tidy'
     'shellcheck has_program shellcheck'
 )
-test_needs=("${lint_needs[@]}" "${bench_needs[@]}" 'oclgrind has_program oclgrind')
+test_needs=("${lint_needs[@]}" "${bench_needs[@]}" 'oclgrind has_program oclgrind'
+    'proguard-cli has_jar proguard')
 
 # Usage: require NAME. Installs what is missing of the list NAME_needs.
 require() {

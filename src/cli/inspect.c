@@ -41,13 +41,14 @@ static void on_missing(void *context, const pj_listed *listed, const pj_suggesti
  * Of members that differ only in their type, those of the nearest class stay; and of these, a
  * bridge only if all are bridges.
  */
-static size_t keep_visible(pj_found_member *kept, pj_found_member *alike, size_t count) {
+static size_t keep_visible(pj_found_member *kept, pj_found_member *alike, size_t count,
+                           bool with_bridges) {
     const pj_found_member *nearest = alike;
     for (size_t i = 1; i < count; i++) {
         nearest = alike[i].rank < nearest->rank ? &alike[i] : nearest;
     }
     const char *holder = nearest->holder;
-    jint bridge = pj_is_method(alike->descriptor) ? JVM_ACC_BRIDGE : 0;
+    jint bridge = pj_is_method(alike->descriptor) && !with_bridges ? JVM_ACC_BRIDGE : 0;
     jint unwanted = 0;
     for (size_t i = 0; i < count; i++) {
         if (strcmp(alike[i].holder, holder) == 0 && (alike[i].modifiers & bridge) == 0) {
@@ -71,7 +72,7 @@ static int compare_members(const void *left, const void *right) {
     return order != 0 ? order : strcmp(a->descriptor, b->descriptor);
 }
 
-static void drop_hidden(pj_found_members *members) {
+static void drop_hidden(pj_found_members *members, bool with_bridges) {
     if (members->count > 1) {
         qsort(members->items, members->count, sizeof *members->items, compare_members);
     }
@@ -81,13 +82,14 @@ static void drop_hidden(pj_found_members *members) {
                pj_differ_only_in_type(&members->items[start], &members->items[end])) {
             end++;
         }
-        kept += keep_visible(members->items + kept, members->items + start, end - start);
+        kept +=
+            keep_visible(members->items + kept, members->items + start, end - start, with_bridges);
     }
     members->count = kept;
 }
 
 static void inspect_entry(const pj_loader *loader, const pj_entry *entry, const char *class_name,
-                          pj_findings *findings, pj_resolved *resolved) {
+                          bool with_bridges, pj_findings *findings, pj_resolved *resolved) {
     const pj_jvm *jvm = &loader->jvm;
     inspection at = {.jvm = jvm, .findings = findings, .class_name = class_name};
     jclass klass;
@@ -103,7 +105,7 @@ static void inspect_entry(const pj_loader *loader, const pj_entry *entry, const 
                                         &(pj_resolver_sink){on_found, on_missing, &at,
                                                             pj_read_field_table, true}));
     (*jvm->env)->DeleteLocalRef(jvm->env, klass);
-    drop_hidden(&at.found);
+    drop_hidden(&at.found, with_bridges);
     findings->classes++;
     findings->members += at.found.count;
     resolved->items = pj_grow(resolved->items, resolved->count, sizeof *resolved->items);
@@ -126,7 +128,7 @@ static bool *test_conditions(const pj_loader *loader, const pj_manifest *manifes
     return holds;
 }
 
-pj_resolved pj_inspect(const pj_loader *loader, const pj_manifest *manifest,
+pj_resolved pj_inspect(const pj_loader *loader, const pj_manifest *manifest, bool with_bridges,
                        pj_findings *findings) {
     pj_resolved resolved = {0};
     bool *holds = test_conditions(loader, manifest);
@@ -146,7 +148,7 @@ pj_resolved pj_inspect(const pj_loader *loader, const pj_manifest *manifest,
             findings->skipped++;
         } else if (pj_primitive_letter(entry->name, strlen(entry->name)) == 0) {
             /* GraalVM's files may list "int". It always exists, and JNI can't ask for it. */
-            inspect_entry(loader, applying.entries, entry->name, findings, &resolved);
+            inspect_entry(loader, applying.entries, entry->name, with_bridges, findings, &resolved);
         }
         pj_manifest_free(&applying);
     }

@@ -34,8 +34,12 @@ typedef struct {
     size_t count;
 } pj_resolved;
 
-/* Returns what is there, sorted by class, and notes what is not. The manifest is sorted. */
-pj_resolved pj_inspect(const pj_loader *loader, const pj_manifest *manifest, pj_findings *findings);
+/*
+ * Returns what is there, sorted by class, and notes what is not. The manifest is sorted. A bridge
+ * method gives way to its target, unless `with_bridges`.
+ */
+pj_resolved pj_inspect(const pj_loader *loader, const pj_manifest *manifest, bool with_bridges,
+                       pj_findings *findings);
 
 /* Whether the two differ at most in their type or return type, as bytecode allows. */
 bool pj_differ_only_in_type(const pj_found_member *a, const pj_found_member *b);

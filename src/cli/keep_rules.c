@@ -10,51 +10,20 @@ static void add_name(pj_text *text, const char *at, size_t length) {
     for (const char *end = at + length; at < end;) {
         const char *start = at;
         pj_take_unit(&at);
-        pj_text_append(text, *start == '/' ? "." : strchr(plain, *start) != NULL ? start : "?", 1);
+        pj_text_append(text, strchr(plain, *start) != NULL ? start : "?", 1);
     }
-}
-
-/* Appends the type at the start of a descriptor from the JVM, and returns its end. */
-static const char *add_type(pj_text *text, const char *type) {
-    size_t dimensions = strspn(type, "[");
-    const char *element = type + dimensions;
-    const char *end = pj_skip_type(type);
-    if (*element == 'L') {
-        add_name(text, element + 1, (size_t)(end - element) - 2);
-    } else {
-        pj_text_add_descriptor(text, (char[]){*element, '\0'});
-    }
-    for (size_t i = 0; i < dimensions; i++) {
-        pj_text_add(text, "[]");
-    }
-    return end;
 }
 
 static void add_member(pj_text *text, const pj_found_member *member) {
-    size_t parameters = pj_parameters_length(member->descriptor);
     pj_text_add(text, "    ");
-    if (parameters > 0 && member->name[0] == '<') {
-        pj_text_add(text, member->name);
-    } else {
-        add_type(text, member->descriptor + parameters);
-        pj_text_add(text, " ");
-        add_name(text, member->name, strlen(member->name));
-    }
-    if (parameters > 0) {
-        pj_text_add(text, "(");
-        for (const char *type = member->descriptor + 1; *type != ')';) {
-            type = add_type(text, type);
-            pj_text_add(text, *type == ')' ? "" : ", ");
-        }
-        pj_text_add(text, ")");
-    }
+    pj_text_write_declaration(text, member->name, member->descriptor, add_name);
     pj_text_add(text, ";\n");
 }
 
 /* JNI names the types in a member's descriptor too, so those must keep their names. */
 static void open_rule(pj_text *text, const char *class_name, size_t length) {
     pj_text_add(text, "\n-keep,includedescriptorclasses class ");
-    add_name(text, class_name, length);
+    pj_text_write_class(text, class_name, length, add_name);
     pj_text_add(text, " {\n");
 }
 

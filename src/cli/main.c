@@ -45,7 +45,7 @@ static int check(const pj_command_line *line, pj_manifest *manifest, pj_text *ou
     }
 
     pj_loader loader = pj_loader_open(line->java_home, line->class_path);
-    pj_inspect(&loader, manifest, &findings);
+    pj_inspect(&loader, manifest, false, &findings);
     findings.is_lenient = false;
     for (size_t i = 0; i < line->tables.count; i++) {
         pj_check_tables(&loader, line->tables.items[i], &findings);
@@ -64,7 +64,8 @@ static int generate(const pj_command_line *line, pj_manifest *manifest, pj_text 
     static pj_findings findings;
     read_named(manifest, &line->manifests);
     pj_loader loader = pj_loader_open(line->java_home, line->class_path);
-    pj_resolved resolved = pj_inspect(&loader, manifest, &findings);
+    /* A manifest gives no return type, so native code may be asking for the bridge. */
+    pj_resolved resolved = pj_inspect(&loader, manifest, line->keep_rules, &findings);
     if (findings.errors > 0) {
         pj_text problems = {0};
         pj_text_add_problems(&problems, &findings);

@@ -16,7 +16,7 @@ bool pj_merge_add_path(pj_merge *merge, const char *path, pj_text *error);
 typedef struct {
     /* "p/C" or "[Lp/C;". */
     const char *class_name;
-    /* Both empty for the class alone. */
+    /* Empty for the class alone. Only a method needs its descriptor. */
     const char *name;
     const char *descriptor;
     /* By AllocObject. */

@@ -1,7 +1,7 @@
 # Plain JNI and JVMTI: none of these knows of prejni.
-foreach(name asker on_load other_agent)
+foreach(name asker on_load other_agent recorded)
   add_library(lookup_${name} MODULE ${name}.c)
-  target_link_libraries(lookup_${name} PRIVATE prejni_jni Threads::Threads)
+  target_link_libraries(lookup_${name} PRIVATE prejni_jni Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()
 
 set(cache_sources classes.c map.c readers.c)

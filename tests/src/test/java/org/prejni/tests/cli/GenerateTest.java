@@ -82,6 +82,7 @@ class GenerateTest {
         -keep,includedescriptorclasses class p.Child {
             <init>();
             p.Gone gone;
+            java.lang.Object self();
             p.Child self();
             long x;
         }

@@ -43,7 +43,7 @@ class RecordingTest {
     assertEquals(
         "{reflection:[{type:java.io.IOException,"
             + "methods:[{name:<init>,parameterTypes:[java.lang.String]}]},"
-            + "{type:java.lang.Object},"
+            + "{type:java.lang.Object},{type:java.lang.Object[]},"
             + "{type:java.lang.Runnable,methods:[{name:run,parameterTypes:[]}]},"
             + "{type:java.lang.String[]},"
             + "{type:Sample,fields:[{name:watched}],methods:[{name:make,parameterTypes:[int[]]}]},"
