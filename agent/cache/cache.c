@@ -49,12 +49,12 @@ static void put_for_caller(JNIEnv *env, pj_key key, void *value) {
     }
 }
 
-static void learn_class(JNIEnv *env, const char *name, jclass found) {
+static void keep_class(JNIEnv *env, const char *name, jclass found) {
     pj_caller caller = pj_caller_of(env);
     pj_key key = pj_class_key(caller, name);
     bool has_method = caller > PJ_CALLER_NONE;
     if (caller == PJ_CALLER_UNKNOWN || (has_method && pj_klass_is_boot(key.owner)) ||
-        !pj_klass_is_ready(pj_klass_of(env, found)) || jni->ExceptionCheck(env)) {
+        !pj_klass_bottom_is_initialised(pj_klass_of(env, found)) || jni->ExceptionCheck(env)) {
         return;
     }
     pj_class *answer = pj_class_intern(env, found);
@@ -65,9 +65,9 @@ static void learn_class(JNIEnv *env, const char *name, jclass found) {
     }
 }
 
-void pj_cache_learn(JNIEnv *env, const pj_lookup *lookup, void *answer) {
+void pj_cache_keep_answer(JNIEnv *env, const pj_lookup *lookup, void *answer) {
     if (lookup->function == PJ_FIND_CLASS) {
-        learn_class(env, lookup->name, answer);
+        keep_class(env, lookup->name, answer);
         return;
     }
     pj_klass klass = pj_klass_of(env, lookup->klass);

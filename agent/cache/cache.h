@@ -8,10 +8,10 @@
  *   class. Boot classes are left out: for some of them, such as the one that calls JNI_OnLoad, the
  *   VM looks elsewhere for a loader.
  *
- * Failures are never kept. Nothing here may be called unless pj_cache_start succeeded.
+ * Failures are never kept. Nothing else here may be called unless pj_cache_start succeeded.
  */
-#ifndef PJ_LOOKUP_CACHE_H
-#define PJ_LOOKUP_CACHE_H
+#ifndef PJ_AGENT_CACHE_CACHE_H
+#define PJ_AGENT_CACHE_CACHE_H
 
 #include "hotspot/caller.h"
 #include "map.h"
@@ -41,7 +41,7 @@ static inline jweak pj_cache_get_class(JNIEnv *env, const char *name) {
 }
 
 /* Keeps what the VM has just answered, an ID or a class, on the thread that asked. */
-void pj_cache_learn(JNIEnv *env, const pj_lookup *lookup, void *answer);
+void pj_cache_keep_answer(JNIEnv *env, const pj_lookup *lookup, void *answer);
 
 /* Keeps a value until the class is unloaded, if memory allows and no exception is pending. */
 void pj_cache_put(JNIEnv *env, jclass klass, pj_key key, void *value);

@@ -17,8 +17,8 @@ typedef struct pj_class {
     struct pj_class *next_removed;
     /* The report lists it. */
     atomic_bool is_reported;
-    /* Whether the VM has added methods to it that JVMTI hides: 1, -1, or 0 until that is asked. */
-    atomic_schar has_hidden_methods;
+    /* Whether it has methods that the VM made and JVMTI hides: 1, -1, or 0 until that is asked. */
+    atomic_schar has_overpasses;
 } pj_class;
 
 /* Called once, after pj_klass_start, whatever that said. `functions` must last. */

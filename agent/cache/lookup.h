@@ -1,6 +1,6 @@
 /* One call of a JNI look-up function. */
-#ifndef PJ_LOOKUP_LOOKUP_H
-#define PJ_LOOKUP_LOOKUP_H
+#ifndef PJ_AGENT_CACHE_LOOKUP_H
+#define PJ_AGENT_CACHE_LOOKUP_H
 
 #include <jni.h>
 #include <stdbool.h>

@@ -41,15 +41,15 @@ const pj_member *pj_members_find(JNIEnv *env, jclass klass, const char *name,
     return entry == NULL || entry->member.source == PJ_LOOKED_UP ? NULL : &entry->member;
 }
 
-static bool has_hidden_methods(jvmtiEnv *jvmti, jclass klass, pj_class *cached) {
-    if (cached->has_hidden_methods == 0) {
+static bool has_overpasses(jvmtiEnv *jvmti, jclass klass, pj_class *cached) {
+    if (cached->has_overpasses == 0) {
         jint count = -1;
         jmethodID *methods = NULL;
         (*jvmti)->GetClassMethods(jvmti, klass, &count, &methods);
         (*jvmti)->Deallocate(jvmti, (unsigned char *)methods);
-        cached->has_hidden_methods = count == pj_klass_method_count(cached->owner) ? -1 : 1;
+        cached->has_overpasses = count == pj_klass_method_count(cached->owner) ? -1 : 1;
     }
-    return cached->has_hidden_methods > 0;
+    return cached->has_overpasses > 0;
 }
 
 void pj_members_add(jvmtiEnv *jvmti, JNIEnv *env, const pj_declared *declared,
@@ -61,7 +61,7 @@ void pj_members_add(jvmtiEnv *jvmti, JNIEnv *env, const pj_declared *declared,
     /* JNI looks in the class itself first, so its own member is the answer, with one exception. */
     bool is_answer = pj_klass_is_readable() && declared->id != NULL &&
                      !(pj_may_have_overpass(declared->descriptor, declared->modifiers) &&
-                       has_hidden_methods(jvmti, declared->holder, cached));
+                       has_overpasses(jvmti, declared->holder, cached));
     pj_lookup_function function =
         pj_member_function(declared->descriptor, (declared->modifiers & JVM_ACC_STATIC) != 0);
     pj_key key = {cached->owner, declared->name, declared->descriptor,

@@ -48,7 +48,7 @@ __attribute__((noinline)) static void *look_up_slowly(JNIEnv *env, pj_lookup_fun
     if (!was_served) {
         answer = pj_lookup_in_vm(env, &lookup);
         if (answer != NULL && (now & SERVES) != 0) {
-            pj_cache_learn(env, &lookup, answer);
+            pj_cache_keep_answer(env, &lookup, answer);
         }
     }
     if ((now & OBSERVES) != 0) {

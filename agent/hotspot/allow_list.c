@@ -1,6 +1,6 @@
 #include "allow_list.h"
 
-#include "vm.h"
+#include "vm_structs.h"
 
 #include <link.h>
 #include <string.h>
@@ -9,7 +9,7 @@
  * The gate holds only where every move of an object lies between JVMTI's two collection events.
  * Each entry has its stress test. Before JDK 25, Serial and Parallel compact for a class histogram
  * or a heap dump without those events; ZGC and Shenandoah move objects outside pauses.
- * With JDK-8355631 the events end a moment before VMDeath shuts the gate: close that gap before
+ * With JDK-8355631 the events end a moment before VMDeath closes the gate: mend that before
  * listing a JDK that has it.
  */
 static const struct {

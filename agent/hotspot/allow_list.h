@@ -1,5 +1,5 @@
-#ifndef PJ_HOTSPOT_ALLOW_LIST_H
-#define PJ_HOTSPOT_ALLOW_LIST_H
+#ifndef PJ_AGENT_HOTSPOT_ALLOW_LIST_H
+#define PJ_AGENT_HOTSPOT_ALLOW_LIST_H
 
 #include <jvmti.h>
 

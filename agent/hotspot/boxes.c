@@ -2,7 +2,7 @@
 
 #include "gate.h"
 #include "hotspot.h"
-#include "vm.h"
+#include "vm_structs.h"
 
 #include <prejni/internal/gate.h>
 
@@ -147,11 +147,11 @@ static bool measure(JNIEnv *env, box_layout *layout) {
         layout->boxes[box].value_offset = pj_hotspot_field_offset(value, false);
         (*env)->SetObjectArrayElement(env, probe, i, samples[i]);
     }
-    if (!pj_gate_hold()) {
+    if (!pj_gate_block_collections()) {
         return false;
     }
     bool is_known = find_elements(layout, probe, samples) && find_classes(layout, samples);
-    pj_gate_release();
+    pj_gate_unblock_collections();
     return is_known;
 }
 

@@ -1,6 +1,6 @@
 #include "caller.h"
 
-#include "vm.h"
+#include "vm_structs.h"
 
 #include <classfile_constants.h>
 #include <stdatomic.h>
@@ -9,10 +9,10 @@
 enum {
     MOST_HEAPS = 4,
     /* In a code heap's map, a segment that belongs to no block. */
-    FREE_SEGMENT = 0xff,
+    FREE_SENTINEL = 0xff,
     /* From an interpreted frame's pointer to its method, on x86-64. */
-    FRAME_METHOD_AT = -3 * 8,
-    /* The JNIEnv is a member of the VM's record of the thread, which is smaller than this. */
+    INTERPRETER_FRAME_METHOD_OFFSET = -3 * 8,
+    /* The JNIEnv is a member of the JavaThread, which is smaller than this. */
     MOST_THREAD_BYTES = 8192
 };
 
@@ -21,8 +21,8 @@ typedef struct {
     uintptr_t start;
     uintptr_t size;
     /* For each segment, how far back to step towards the first of its block. */
-    const volatile uint8_t *map;
-    int shift;
+    const volatile uint8_t *segmap;
+    int log2_segment_size;
 } code_heap;
 
 /* All written only by pj_caller_start. */
@@ -30,37 +30,38 @@ static bool is_started;
 static code_heap heaps[MOST_HEAPS];
 static struct {
     /* From the JNIEnv. */
-    ptrdiff_t sp, pc, fp;
+    ptrdiff_t last_java_sp, last_java_pc, last_java_fp;
     ptrdiff_t blob, blob_name, blob_method;
-    ptrdiff_t flags, const_method, constants, holder;
-} at;
+    ptrdiff_t access_flags, const_method, constants, pool_holder;
+} offsets;
 
 /* The address of the name that all compiled native methods share, once one has been seen. */
-static _Atomic(const char *) wrapper_name;
+static _Atomic(const char *) native_nmethod_name;
 
 static uintptr_t word_at(uintptr_t base, ptrdiff_t offset) {
     return *(const volatile uintptr_t *)(base + (uintptr_t)offset);
 }
 
 /* As CodeHeap::find_blob, which takes no lock either. */
-static uintptr_t blob_around(uintptr_t pc) {
+static uintptr_t find_blob(uintptr_t pc) {
     for (const code_heap *heap = heaps; heap < heaps + MOST_HEAPS; heap++) {
         if (pc - heap->start < heap->size) {
-            uintptr_t segment = (pc - heap->start) >> heap->shift;
-            for (uint8_t step; (step = heap->map[segment]) != 0; segment -= step) {
-                if (step == FREE_SEGMENT) {
+            uintptr_t segment = (pc - heap->start) >> heap->log2_segment_size;
+            for (uint8_t step; (step = heap->segmap[segment]) != 0; segment -= step) {
+                if (step == FREE_SENTINEL) {
                     return 0;
                 }
             }
-            return heap->start + (segment << heap->shift) + (uintptr_t)at.blob;
+            return heap->start + (segment << heap->log2_segment_size) + (uintptr_t)offsets.blob;
         }
     }
     return 0;
 }
 
 static pj_caller interpreted_caller(uintptr_t frame) {
-    uintptr_t method = frame == 0 ? 0 : word_at(frame, FRAME_METHOD_AT);
-    return method != 0 && (*(const uint16_t *)(method + (uintptr_t)at.flags) & JVM_ACC_NATIVE) != 0
+    uintptr_t method = frame == 0 ? 0 : word_at(frame, INTERPRETER_FRAME_METHOD_OFFSET);
+    return method != 0 && (*(const uint16_t *)(method + (uintptr_t)offsets.access_flags) &
+                           JVM_ACC_NATIVE) != 0
                ? method
                : PJ_CALLER_UNKNOWN;
 }
@@ -69,31 +70,32 @@ pj_caller pj_caller_of(JNIEnv *env) {
     if (!is_started) {
         return PJ_CALLER_UNKNOWN;
     }
-    if (word_at((uintptr_t)env, at.sp) == 0) {
+    if (word_at((uintptr_t)env, offsets.last_java_sp) == 0) {
         return PJ_CALLER_NONE;
     }
-    uintptr_t blob = blob_around(word_at((uintptr_t)env, at.pc));
-    const char *name = blob == 0 ? NULL : (const char *)word_at(blob, at.blob_name);
+    uintptr_t blob = find_blob(word_at((uintptr_t)env, offsets.last_java_pc));
+    const char *name = blob == 0 ? NULL : (const char *)word_at(blob, offsets.blob_name);
     if (name == NULL) {
         return PJ_CALLER_UNKNOWN;
     }
-    if (name != atomic_load_explicit(&wrapper_name, memory_order_relaxed)) {
+    if (name != atomic_load_explicit(&native_nmethod_name, memory_order_relaxed)) {
         if (strcmp(name, "Interpreter") == 0) {
-            return interpreted_caller(word_at((uintptr_t)env, at.fp));
+            return interpreted_caller(word_at((uintptr_t)env, offsets.last_java_fp));
         }
         if (strcmp(name, "native nmethod") != 0) {
             return PJ_CALLER_UNKNOWN;
         }
-        atomic_store_explicit(&wrapper_name, name, memory_order_relaxed);
+        atomic_store_explicit(&native_nmethod_name, name, memory_order_relaxed);
     }
-    return word_at(blob, at.blob_method);
+    return word_at(blob, offsets.blob_method);
 }
 
 pj_klass pj_caller_class(pj_caller method) {
-    return word_at(word_at(word_at(method, at.const_method), at.constants), at.holder);
+    return word_at(word_at(word_at(method, offsets.const_method), offsets.constants),
+                   offsets.pool_holder);
 }
 
-/* The VM's record of the current platform thread, or 0. May leave an exception. */
+/* The current platform thread's JavaThread, or 0. May leave an exception. */
 static uintptr_t current_thread(JNIEnv *env, const jniNativeInterface *jni) {
     bool has_carriers = pj_vm_offset("JavaThread", "_vthread") >= 0;
     jclass type = jni->FindClass(env, "java/lang/Thread");
@@ -123,9 +125,9 @@ static bool find_anchor(JNIEnv *env, const jniNativeInterface *jni) {
     if (env_at >= MOST_THREAD_BYTES || (anchor | sp | pc | fp) < 0) {
         return false;
     }
-    at.sp = anchor + sp - (ptrdiff_t)env_at;
-    at.pc = anchor + pc - (ptrdiff_t)env_at;
-    at.fp = anchor + fp - (ptrdiff_t)env_at;
+    offsets.last_java_sp = anchor + sp - (ptrdiff_t)env_at;
+    offsets.last_java_pc = anchor + pc - (ptrdiff_t)env_at;
+    offsets.last_java_fp = anchor + fp - (ptrdiff_t)env_at;
     return true;
 }
 
@@ -147,27 +149,27 @@ static bool find_heaps(void) {
         heaps[i] = (code_heap){
             .start = word_at(heap, memory + low),
             .size = word_at(heap, memory + high) - word_at(heap, memory + low),
-            .map = (const uint8_t *)word_at(heap, map + low),
-            .shift = *(const int *)(heap + (uintptr_t)shift),
+            .segmap = (const uint8_t *)word_at(heap, map + low),
+            .log2_segment_size = *(const int *)(heap + (uintptr_t)shift),
         };
     }
     return true;
 }
 
 static bool find_methods(void) {
-    at.blob = pj_vm_size("HeapBlock");
-    at.blob_name = pj_vm_offset("CodeBlob", "_name");
-    at.blob_method = pj_vm_offset("nmethod", "_method");
-    if (at.blob_method < 0) {
+    offsets.blob = pj_vm_size("HeapBlock");
+    offsets.blob_name = pj_vm_offset("CodeBlob", "_name");
+    offsets.blob_method = pj_vm_offset("nmethod", "_method");
+    if (offsets.blob_method < 0) {
         /* Its place on JDK 17 and 21. */
-        at.blob_method = pj_vm_offset("CompiledMethod", "_method");
+        offsets.blob_method = pj_vm_offset("CompiledMethod", "_method");
     }
-    at.flags = pj_vm_offset("Method", "_access_flags");
-    at.const_method = pj_vm_offset("Method", "_constMethod");
-    at.constants = pj_vm_offset("ConstMethod", "_constants");
-    at.holder = pj_vm_offset("ConstantPool", "_pool_holder");
-    return (at.blob | at.blob_name | at.blob_method | at.flags | at.const_method | at.constants |
-            at.holder) >= 0;
+    offsets.access_flags = pj_vm_offset("Method", "_access_flags");
+    offsets.const_method = pj_vm_offset("Method", "_constMethod");
+    offsets.constants = pj_vm_offset("ConstMethod", "_constants");
+    offsets.pool_holder = pj_vm_offset("ConstantPool", "_pool_holder");
+    return (offsets.blob | offsets.blob_name | offsets.blob_method | offsets.access_flags |
+            offsets.const_method | offsets.constants | offsets.pool_holder) >= 0;
 }
 
 bool pj_caller_start(JNIEnv *env, const jniNativeInterface *jni) {

@@ -3,12 +3,12 @@
  * remembered about code addresses, which the VM uses again: each call follows the code cache's own
  * map, and what it passes on the way can't be freed while the method runs.
  */
-#ifndef PJ_HOTSPOT_CALLER_H
-#define PJ_HOTSPOT_CALLER_H
+#ifndef PJ_AGENT_HOTSPOT_CALLER_H
+#define PJ_AGENT_HOTSPOT_CALLER_H
 
 #include "klass.h"
 
-/* The address of the VM's record of a method, or one of the two values below. */
+/* The address of a Method, or one of the two values below. */
 typedef uintptr_t pj_caller;
 
 enum {

@@ -1,6 +1,6 @@
 /* Which loader a class depends on for its life, without running Java. */
-#ifndef PJ_HOTSPOT_DEFINER_H
-#define PJ_HOTSPOT_DEFINER_H
+#ifndef PJ_AGENT_HOTSPOT_DEFINER_H
+#define PJ_AGENT_HOTSPOT_DEFINER_H
 
 #include <jvmti.h>
 #include <stdbool.h>

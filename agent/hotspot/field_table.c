@@ -1,7 +1,7 @@
 #include "field_table.h"
 
 #include "klass.h"
-#include "vm.h"
+#include "vm_structs.h"
 
 #include <pthread.h>
 #include <stdlib.h>

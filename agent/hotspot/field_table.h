@@ -2,8 +2,8 @@
  * A class's fields, from HotSpot's own table of them. JVMTI searches that table, or a list of IDs,
  * once for each field that it lists or names, which takes seconds for a class of thousands.
  */
-#ifndef PJ_HOTSPOT_FIELD_TABLE_H
-#define PJ_HOTSPOT_FIELD_TABLE_H
+#ifndef PJ_AGENT_HOTSPOT_FIELD_TABLE_H
+#define PJ_AGENT_HOTSPOT_FIELD_TABLE_H
 
 #include "members/declared.h"
 

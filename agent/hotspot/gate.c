@@ -38,11 +38,11 @@ static enum {
 } state;
 static thread *threads;
 static pthread_key_t thread_end;
-static unsigned closings;
-static bool is_shut;
+static unsigned running_collections;
+static bool is_closed_for_good;
 
 static bool may_open(void) {
-    return state == STARTED && closings == 0 && !is_shut;
+    return state == STARTED && running_collections == 0 && !is_closed_for_good;
 }
 
 /* Release: a thread that finds its gate open sees where the collector has put the objects. */
@@ -61,7 +61,7 @@ static void wait_for_stores(void) {
     }
 }
 
-static void evict(void) {
+static void wait_for_accessors(void) {
     if (!may_open() || threads == NULL) {
         return;
     }
@@ -83,40 +83,40 @@ static void evict(void) {
 
 void pj_gate_close(void) {
     pthread_mutex_lock(&lock);
-    evict();
-    closings++;
+    wait_for_accessors();
+    running_collections++;
     pthread_mutex_unlock(&lock);
 }
 
 void pj_gate_reopen(void) {
     pthread_mutex_lock(&lock);
-    closings -= closings != 0;
+    running_collections -= running_collections != 0;
     set_all(may_open());
     pthread_mutex_unlock(&lock);
 }
 
-void pj_gate_shut(void) {
+void pj_gate_close_for_good(void) {
     pthread_mutex_lock(&lock);
-    evict();
-    is_shut = true;
+    wait_for_accessors();
+    is_closed_for_good = true;
     pthread_mutex_unlock(&lock);
 }
 
-bool pj_gate_hold(void) {
+bool pj_gate_block_collections(void) {
     pthread_mutex_lock(&lock);
-    while (closings != 0 && !is_shut) {
+    while (running_collections != 0 && !is_closed_for_good) {
         pthread_mutex_unlock(&lock);
         sched_yield();
         pthread_mutex_lock(&lock);
     }
-    if (is_shut) {
+    if (is_closed_for_good) {
         pthread_mutex_unlock(&lock);
         return false;
     }
     return true;
 }
 
-void pj_gate_release(void) {
+void pj_gate_unblock_collections(void) {
     pthread_mutex_unlock(&lock);
 }
 

@@ -1,7 +1,7 @@
 /* The collector's side of the gate. <prejni/internal/gate.h> has the accessors' side, and the
  * proof. */
-#ifndef PJ_HOTSPOT_GATE_H
-#define PJ_HOTSPOT_GATE_H
+#ifndef PJ_AGENT_HOTSPOT_GATE_H
+#define PJ_AGENT_HOTSPOT_GATE_H
 
 #include <jni.h>
 #include <stdbool.h>
@@ -21,16 +21,16 @@ void pj_gate_close(void);
 void pj_gate_reopen(void);
 
 /* Closes it for good. */
-void pj_gate_shut(void);
+void pj_gate_close_for_good(void);
 
 /*
  * Keeps objects still without the barrier, by stalling any collection that starts. No JNI call may
- * come before pj_gate_release. False if the gate is shut.
+ * come before pj_gate_unblock_collections. False if the gate is closed for good.
  */
-bool pj_gate_hold(void);
-void pj_gate_release(void);
+bool pj_gate_block_collections(void);
+void pj_gate_unblock_collections(void);
 
-/* The address of an object, for a thread that holds the gate. */
+/* The address of an object, while collections are blocked. */
 char *pj_dereference(jobject reference);
 
 #endif

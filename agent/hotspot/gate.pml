@@ -7,7 +7,7 @@
  * Accessors have x86's store buffers: their stores reach memory in order, at any later time. Other
  * stores need none. Those that close are followed by the barrier, and one that opens late only
  * keeps a thread out. Taken on trust: until VMDeath has returned, the VM announces every move;
- * and no buffer holds a store for as long as outwait_stores waits.
+ * and no buffer holds a store for as long as wait_for_stores waits.
  *
  * Each WITHOUT_ switch takes one protection away, and spin must then find an error.
  */
@@ -21,14 +21,14 @@ mtype = { BUSY, FIELD };
 bool open[THREADS], busy[THREADS], is_listed[THREADS], has_ended[THREADS];
 chan stores[THREADS] = [3] of { mtype, byte };
 
-bool lock, is_started, is_shut;
-byte closings;
+bool lock, is_started, is_closed_for_good;
+byte running_collections;
 
 /* The object's address, which is new after each move. */
 byte address;
 bool is_moving, is_vm_dead;
 
-#define may_open (is_started && closings == 0 && !is_shut)
+#define may_open (is_started && running_collections == 0 && !is_closed_for_good)
 #define is_at(place) (!is_moving && place == address)
 
 inline take_lock() { atomic { !lock -> lock = true } }
@@ -53,17 +53,17 @@ inline fence(each) { empty(stores[each]) }
 inline await_idle(each) { !is_listed[each] || !busy[each] }
 
 inline check_open(each) {
-    assert(open[each] || !is_listed[each] || !is_started || is_shut || is_vm_dead)
+    assert(open[each] || !is_listed[each] || !is_started || is_closed_for_good || is_vm_dead)
 }
 
-inline evict() {
+inline wait_for_accessors() {
     if
     :: may_open ->
         set_all(false);
 #ifndef WITHOUT_MEMBARRIER
         FOR_EACH_THREAD(fence);
 #endif
-        /* Where the barrier fails, outwait_stores takes its place, and the gate stays closed. */
+        /* Where the barrier fails, wait_for_stores takes its place, and the gate stays closed. */
         if
         :: is_started = false
         :: true
@@ -79,7 +79,7 @@ inline evict() {
 inline collection_start() {
     if
     :: is_vm_dead
-    :: else -> take_lock(); evict(); closings++; lock = false
+    :: else -> take_lock(); wait_for_accessors(); running_collections++; lock = false
     fi
 }
 
@@ -89,9 +89,9 @@ inline collection_finish() {
     :: else ->
         take_lock();
 #ifndef WITHOUT_COUNTING_DEPTH
-        closings = (closings != 0 -> closings - 1 : 0);
+        running_collections = (running_collections != 0 -> running_collections - 1 : 0);
 #else
-        closings = 0;
+        running_collections = 0;
 #endif
         set_all(may_open);
         lock = false
@@ -111,13 +111,13 @@ active proctype collector() {
 }
 
 active proctype vm_death() {
-#ifndef WITHOUT_SHUTTING_AT_DEATH
-    take_lock(); evict(); is_shut = true; lock = false;
+#ifndef WITHOUT_CLOSING_AT_DEATH
+    take_lock(); wait_for_accessors(); is_closed_for_good = true; lock = false;
 #endif
     is_vm_dead = true
 }
 
-/* register_barrier, and then pj_gate_hold. */
+/* register_barrier, and then pj_gate_block_collections. */
 active proctype agent() {
     byte place;
     take_lock();
@@ -129,13 +129,13 @@ active proctype agent() {
 #endif
     lock = false;
 
-#ifndef WITHOUT_WAITING_TO_HOLD
-    atomic { !lock && (closings == 0 || is_shut) -> lock = true }
+#ifndef WITHOUT_WAITING_TO_BLOCK
+    atomic { !lock && (running_collections == 0 || is_closed_for_good) -> lock = true }
 #else
     take_lock();
 #endif
     if
-    :: !is_shut -> place = address; assert(is_at(place)); place = 0
+    :: !is_closed_for_good -> place = address; assert(is_at(place)); place = 0
     :: else
     fi;
     lock = false

@@ -4,14 +4,14 @@
 #include "boxes.h"
 #include "gate.h"
 #include "self_test.h"
-#include "vm.h"
+#include "vm_structs.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
 #define NO_BARRIER "the kernel refuses membarrier"
 
-static jvmtiEnv *tool;
+static jvmtiEnv *jvmti;
 static bool is_wanted;
 
 /* Guards the decision. Not held across a call into the JVM. */
@@ -23,18 +23,18 @@ static bool knows_headers;
 static atomic_bool has_gate;
 static atomic_bool gate_has_failed;
 
-static void JNICALL on_collection_start(jvmtiEnv *jvmti) {
-    (void)jvmti;
+static void JNICALL on_collection_start(jvmtiEnv *environment) {
+    (void)environment;
     pj_gate_close();
 }
 
-static void JNICALL on_collection_finish(jvmtiEnv *jvmti) {
-    (void)jvmti;
+static void JNICALL on_collection_finish(jvmtiEnv *environment) {
+    (void)environment;
     pj_gate_reopen();
 }
 
-void pj_hotspot_start(jvmtiEnv *jvmti, bool wanted, jvmtiEventCallbacks *callbacks) {
-    tool = jvmti;
+void pj_hotspot_start(jvmtiEnv *environment, bool wanted, jvmtiEventCallbacks *callbacks) {
+    jvmti = environment;
     is_wanted = wanted;
     callbacks->GarbageCollectionStart = on_collection_start;
     callbacks->GarbageCollectionFinish = on_collection_finish;
@@ -42,13 +42,13 @@ void pj_hotspot_start(jvmtiEnv *jvmti, bool wanted, jvmtiEventCallbacks *callbac
 
 /* Collections go on after VMDeath, and are not announced. */
 void pj_hotspot_stop(void) {
-    pj_gate_shut();
+    pj_gate_close_for_good();
 }
 
 /* An instance jfieldID is `offset << 2 | 2`; a static one points to a JNIid. */
 uint32_t pj_hotspot_field_offset(jfieldID field, bool is_static) {
     uintptr_t id = (uintptr_t)field;
-    if (!pj_vm_open(tool) || (id & 3) != (is_static ? 0 : 2)) {
+    if (!pj_vm_open(jvmti) || (id & 3) != (is_static ? 0 : 2)) {
         return 0;
     }
     if (!is_static) {
@@ -59,13 +59,13 @@ uint32_t pj_hotspot_field_offset(jfieldID field, bool is_static) {
 }
 
 static bool enable(jvmtiEvent event) {
-    return (*tool)->SetEventNotificationMode(tool, JVMTI_ENABLE, event, NULL) == JVMTI_ERROR_NONE;
+    return (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, event, NULL) == JVMTI_ERROR_NONE;
 }
 
 /* The end comes first, or a start could go without its end and leave the gate closed. */
 static bool watch_collections(void) {
     const jvmtiCapabilities events = {.can_generate_garbage_collection_events = 1};
-    return (*tool)->AddCapabilities(tool, &events) == JVMTI_ERROR_NONE &&
+    return (*jvmti)->AddCapabilities(jvmti, &events) == JVMTI_ERROR_NONE &&
            enable(JVMTI_EVENT_GARBAGE_COLLECTION_FINISH) &&
            enable(JVMTI_EVENT_GARBAGE_COLLECTION_START);
 }
@@ -74,7 +74,8 @@ static const char *check(JNIEnv *env) {
     if (!is_wanted) {
         return "the option direct=off";
     }
-    const char *unlisted = pj_vm_open(tool) ? pj_allow_list_refusal(tool) : "the VM is not HotSpot";
+    const char *unlisted =
+        pj_vm_open(jvmti) ? pj_allow_list_refusal(jvmti) : "the VM is not HotSpot";
     if (unlisted != NULL) {
         return unlisted;
     }
@@ -86,7 +87,7 @@ static const char *check(JNIEnv *env) {
     }
     bool passed = (*env)->PushLocalFrame(env, 8) == JNI_OK;
     if (passed) {
-        passed = pj_self_test(env, tool);
+        passed = pj_self_test(env, jvmti);
         (*env)->PopLocalFrame(env, NULL);
     }
     (*env)->ExceptionClear(env);
@@ -99,7 +100,7 @@ void pj_hotspot_check(JNIEnv *env) {
         const char *found = check(env);
         /* Some vendors' 17 and 21 have compact headers of another layout. */
         bool is_known =
-            found == NULL && (pj_vm_jdk(tool) >= 25 || !pj_vm_flag("UseCompactObjectHeaders"));
+            found == NULL && (pj_vm_jdk(jvmti) >= 25 || !pj_vm_flag("UseCompactObjectHeaders"));
         pthread_mutex_lock(&deciding);
         if (!atomic_load(&is_decided)) {
             refusal = found;

@@ -1,6 +1,6 @@
 /* Direct field access, as the rest of the agent sees it. Safe to call on any VM. */
-#ifndef PJ_AGENT_HOTSPOT_H
-#define PJ_AGENT_HOTSPOT_H
+#ifndef PJ_AGENT_HOTSPOT_HOTSPOT_H
+#define PJ_AGENT_HOTSPOT_HOTSPOT_H
 
 #include "support/agent_interface.h"
 
@@ -10,7 +10,7 @@
  * Called once, as the agent starts and before it sets `callbacks`, to which this adds those for
  * collections. `wanted` is false under direct=off. It does no slow work.
  */
-void pj_hotspot_start(jvmtiEnv *jvmti, bool wanted, jvmtiEventCallbacks *callbacks);
+void pj_hotspot_start(jvmtiEnv *environment, bool wanted, jvmtiEventCallbacks *callbacks);
 
 /* Ends direct access for good. Must be called from VMDeath. */
 void pj_hotspot_stop(void);

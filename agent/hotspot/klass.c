@@ -1,6 +1,6 @@
 #include "klass.h"
 
-#include "vm.h"
+#include "vm_structs.h"
 
 #include <dlfcn.h>
 
@@ -8,11 +8,11 @@ struct pj_klass_layout pj_klass_layout;
 
 static struct {
     ptrdiff_t layout_helper;
-    ptrdiff_t bottom;
-    ptrdiff_t loader_data;
-    ptrdiff_t loader;
+    ptrdiff_t bottom_klass;
+    ptrdiff_t class_loader_data;
+    ptrdiff_t class_loader;
     ptrdiff_t methods;
-} at;
+} offsets;
 
 static uintptr_t word_at(uintptr_t base, ptrdiff_t offset) {
     return *(const uintptr_t *)(base + (uintptr_t)offset);
@@ -20,29 +20,29 @@ static uintptr_t word_at(uintptr_t base, ptrdiff_t offset) {
 
 /* Its top two bits are 10 for an array of references and 11 for one of primitives. */
 static uint32_t array_tag(pj_klass klass) {
-    return *(const uint32_t *)(klass + (uintptr_t)at.layout_helper) >> 30;
+    return *(const uint32_t *)(klass + (uintptr_t)offsets.layout_helper) >> 30;
 }
 
 bool pj_klass_is_array(pj_klass klass) {
     return array_tag(klass) >= 2;
 }
 
-bool pj_klass_is_ready(pj_klass klass) {
-    pj_klass element = array_tag(klass) == 2 ? word_at(klass, at.bottom) : klass;
+bool pj_klass_bottom_is_initialised(pj_klass klass) {
+    pj_klass element = array_tag(klass) == 2 ? word_at(klass, offsets.bottom_klass) : klass;
     return pj_klass_is_array(element) || pj_klass_is_initialised(element);
 }
 
 uintptr_t pj_klass_loader_data(pj_klass klass) {
-    return word_at(klass, at.loader_data);
+    return word_at(klass, offsets.class_loader_data);
 }
 
 bool pj_klass_is_boot(pj_klass klass) {
-    return word_at(pj_klass_loader_data(klass), at.loader) == 0;
+    return word_at(pj_klass_loader_data(klass), offsets.class_loader) == 0;
 }
 
 /* An Array<Method*> starts with its length. */
 jint pj_klass_method_count(pj_klass klass) {
-    return *(const jint *)word_at(klass, at.methods);
+    return *(const jint *)word_at(klass, offsets.methods);
 }
 
 bool pj_is_vm_function(jvmtiEnv *jvmti, uintptr_t function) {
@@ -61,20 +61,21 @@ bool pj_is_vm_function(jvmtiEnv *jvmti, uintptr_t function) {
 static bool read_layout(const jniNativeInterface *jni) {
     const int *klass_at = pj_vm_static("java_lang_Class", "_klass_offset");
     int initialised = pj_vm_constant("InstanceKlass::fully_initialized");
-    at.layout_helper = pj_vm_offset("Klass", "_layout_helper");
-    at.bottom = pj_vm_offset("ObjArrayKlass", "_bottom_klass");
-    at.loader_data = pj_vm_offset("Klass", "_class_loader_data");
-    at.loader = pj_vm_offset("ClassLoaderData", "_class_loader");
-    at.methods = pj_vm_offset("InstanceKlass", "_methods");
-    ptrdiff_t state_at = pj_vm_offset("InstanceKlass", "_init_state");
+    offsets.layout_helper = pj_vm_offset("Klass", "_layout_helper");
+    offsets.bottom_klass = pj_vm_offset("ObjArrayKlass", "_bottom_klass");
+    offsets.class_loader_data = pj_vm_offset("Klass", "_class_loader_data");
+    offsets.class_loader = pj_vm_offset("ClassLoaderData", "_class_loader");
+    offsets.methods = pj_vm_offset("InstanceKlass", "_methods");
+    ptrdiff_t init_state_offset = pj_vm_offset("InstanceKlass", "_init_state");
     if (klass_at == NULL || initialised < 0 ||
-        (at.layout_helper | at.bottom | at.loader_data | at.loader | at.methods | state_at) < 0) {
+        (offsets.layout_helper | offsets.bottom_klass | offsets.class_loader_data |
+         offsets.class_loader | offsets.methods | init_state_offset) < 0) {
         return false;
     }
     pj_klass_layout.get_long = jni->GetLongField;
     /* As the VM spells the ID of an instance field. */
     pj_klass_layout.klass_field = (jfieldID)((uintptr_t)*klass_at << 2 | 2);
-    pj_klass_layout.state_at = state_at;
+    pj_klass_layout.init_state_offset = init_state_offset;
     pj_klass_layout.initialised = (uint8_t)initialised;
     pj_klass_layout.clears_in_pauses =
         pj_vm_flag("UseG1GC") || pj_vm_flag("UseSerialGC") || pj_vm_flag("UseParallelGC");

@@ -5,8 +5,8 @@
  * moves. GetLongField reads it in about 2 ns, and is itself responsible for keeping clear of the
  * collector, so the gate plays no part here.
  */
-#ifndef PJ_HOTSPOT_KLASS_H
-#define PJ_HOTSPOT_KLASS_H
+#ifndef PJ_AGENT_HOTSPOT_KLASS_H
+#define PJ_AGENT_HOTSPOT_KLASS_H
 
 #include <jvmti.h>
 #include <stdatomic.h>
@@ -22,7 +22,7 @@ extern struct pj_klass_layout {
     jlong(JNICALL *get_long)(JNIEnv *, jobject, jfieldID);
     jboolean(JNICALL *is_same)(JNIEnv *, jobject, jobject);
     jfieldID klass_field;
-    ptrdiff_t state_at;
+    ptrdiff_t init_state_offset;
     uint8_t initialised;
     bool clears_in_pauses;
     /* Set last. */
@@ -50,7 +50,7 @@ static inline pj_klass pj_klass_of(JNIEnv *env, jclass klass) {
 
 /* Whether the initialiser has finished without an exception. Not for arrays. */
 static inline bool pj_klass_is_initialised(pj_klass klass) {
-    const uint8_t *state = (const uint8_t *)klass + pj_klass_layout.state_at;
+    const uint8_t *state = (const uint8_t *)klass + pj_klass_layout.init_state_offset;
     return __atomic_load_n(state, __ATOMIC_ACQUIRE) == pj_klass_layout.initialised;
 }
 
@@ -68,9 +68,9 @@ static inline bool pj_class_is_loaded(JNIEnv *env, jweak klass) {
 bool pj_klass_is_array(pj_klass klass);
 
 /* Like pj_klass_is_initialised; of an array, it asks about the innermost element. */
-bool pj_klass_is_ready(pj_klass klass);
+bool pj_klass_bottom_is_initialised(pj_klass klass);
 
-/* The address of the VM's record of the class's loader. A hidden class may have its own. */
+/* The address of the class's ClassLoaderData. A hidden class may have its own. */
 uintptr_t pj_klass_loader_data(pj_klass klass);
 
 bool pj_klass_is_boot(pj_klass klass);

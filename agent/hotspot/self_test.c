@@ -36,7 +36,7 @@ bool pj_self_test(JNIEnv *env, jvmtiEnv *jvmti) {
     jobject global = (*env)->NewGlobalRef(env, local);
     jweak weak = global == NULL ? NULL : (*env)->NewWeakGlobalRef(env, local);
 
-    bool passed = weak != NULL && pj_gate_hold();
+    bool passed = weak != NULL && pj_gate_block_collections();
     if (passed) {
         char *object = pj_dereference(local);
         passed =
@@ -46,7 +46,7 @@ bool pj_self_test(JNIEnv *env, jvmtiEnv *jvmti) {
         if (passed) {
             memcpy(object + field_offset, &written_directly, sizeof(jint));
         }
-        pj_gate_release();
+        pj_gate_unblock_collections();
     }
     if (weak != NULL) {
         (*env)->DeleteWeakGlobalRef(env, weak);

@@ -1,5 +1,5 @@
-#ifndef PJ_HOTSPOT_SELF_TEST_H
-#define PJ_HOTSPOT_SELF_TEST_H
+#ifndef PJ_AGENT_HOTSPOT_SELF_TEST_H
+#define PJ_AGENT_HOTSPOT_SELF_TEST_H
 
 #include <jvmti.h>
 #include <stdbool.h>

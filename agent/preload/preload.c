@@ -26,15 +26,15 @@ typedef struct {
 } condition_state;
 
 /* A manifest in force. Never freed. */
-typedef struct listing {
+typedef struct active_manifest {
     const pj_manifest *manifest;
     bool strict;
     /* Under `strict`, indexed by pj_condition.index. */
     condition_state *conditions;
-    const struct listing *next;
-} listing;
+    const struct active_manifest *next;
+} active_manifest;
 
-static _Atomic(const listing *) listings;
+static _Atomic(const active_manifest *) active_manifests;
 
 /* Guards every condition_state. Never held across a call into the VM. */
 static pthread_mutex_t conditions_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -44,11 +44,11 @@ typedef struct {
     jvmtiEnv *jvmti;
     JNIEnv *env;
     jclass klass;
-    const listing *current;
+    const active_manifest *current;
     const char *class_name;
     /* Whole lines. */
     pj_text fatal;
-} outcome;
+} resolution;
 
 /* Runs no shutdown hook and no atexit handler: either may wait for the class being prepared. */
 static _Noreturn void end_jvm(const pj_text *lines) {
@@ -58,9 +58,9 @@ static _Noreturn void end_jvm(const pj_text *lines) {
 }
 
 /* Tables still get their members on demand, so only `strict` loses anything but speed. */
-static void note_failure(jvmtiEnv *jvmti) {
+static void warn_if_strict(jvmtiEnv *jvmti) {
     bool is_strict = false;
-    for (const listing *each = listings; each != NULL; each = each->next) {
+    for (const active_manifest *each = active_manifests; each != NULL; each = each->next) {
         is_strict |= each->strict;
     }
     jvmtiPhase phase = JVMTI_PHASE_LIVE;
@@ -85,7 +85,7 @@ static void add_miss(pj_text *text, const char *prefix, const char *class_name,
 }
 
 static void on_missing(void *context, const pj_listed *listed, const pj_suggestion *suggestion) {
-    outcome *result = context;
+    resolution *result = context;
     pj_text line = {0};
     add_miss(&line, "", result->class_name, listed, suggestion);
     if (!line.failed) {
@@ -107,7 +107,7 @@ static void on_missing(void *context, const pj_listed *listed, const pj_suggesti
 }
 
 static void on_found(void *context, const pj_declared *declared) {
-    const outcome *result = context;
+    const resolution *result = context;
     pj_members_add(result->jvmti, result->env, declared, PJ_AHEAD);
     pj_member member = pj_member_of(declared);
     /* The gate opens while the class loads its library. The JDK's own classes foretell nothing. */
@@ -117,7 +117,7 @@ static void on_found(void *context, const pj_declared *declared) {
     }
 }
 
-static void reach(condition_state *state) {
+static void mark_reached(condition_state *state) {
     pthread_mutex_lock(&conditions_lock);
     state->reached = true;
     if (state->waiting.length > 0 || state->waiting.failed) {
@@ -126,12 +126,12 @@ static void reach(condition_state *state) {
     pthread_mutex_unlock(&conditions_lock);
 }
 
-static void resolve(const char *name, size_t length, outcome *result) {
-    const listing *current = result->current;
+static void resolve(const char *name, size_t length, resolution *result) {
+    const active_manifest *current = result->current;
     const pj_condition *condition =
         current->strict ? pj_manifest_condition(current->manifest, name, length) : NULL;
     if (condition != NULL) {
-        reach(&current->conditions[condition->index]);
+        mark_reached(&current->conditions[condition->index]);
     }
     const pj_entry *entry = pj_manifest_entry(current->manifest, name, length);
     if (entry == NULL) {
@@ -140,7 +140,7 @@ static void resolve(const char *name, size_t length, outcome *result) {
     result->class_name = entry->name;
     const pj_resolver_sink sink = {on_found, on_missing, result, pj_read_field_table, false};
     if (!pj_resolve_entry(result->jvmti, result->env, result->klass, entry, &sink)) {
-        note_failure(result->jvmti);
+        warn_if_strict(result->jvmti);
     }
 }
 
@@ -148,14 +148,15 @@ void JNICALL pj_preload_on_prepare(jvmtiEnv *jvmti, JNIEnv *env, jthread thread,
     (void)thread;
     char *signature;
     if ((*jvmti)->GetClassSignature(jvmti, klass, &signature, NULL) != JVMTI_ERROR_NONE) {
-        note_failure(jvmti);
+        warn_if_strict(jvmti);
         return;
     }
     /* Arrays and primitives are never prepared, so it reads "Lname;". */
     const char *name = signature + 1;
     size_t length = strlen(name) - 1;
-    outcome result = {.jvmti = jvmti, .env = env, .klass = klass};
-    for (result.current = listings; result.current != NULL; result.current = result.current->next) {
+    resolution result = {.jvmti = jvmti, .env = env, .klass = klass};
+    for (result.current = active_manifests; result.current != NULL;
+         result.current = result.current->next) {
         resolve(name, length, &result);
     }
     (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
@@ -167,13 +168,13 @@ void JNICALL pj_preload_on_prepare(jvmtiEnv *jvmti, JNIEnv *env, jthread thread,
 static void resolve_loaded(jvmtiEnv *jvmti, JNIEnv *env) {
     if ((*env)->PushLocalFrame(env, SPARE_REFERENCES) != JNI_OK) {
         (*env)->ExceptionClear(env);
-        note_failure(jvmti);
+        warn_if_strict(jvmti);
         return;
     }
     jint count = 0;
     jclass *loaded = NULL;
     if ((*jvmti)->GetLoadedClasses(jvmti, &count, &loaded) != JVMTI_ERROR_NONE) {
-        note_failure(jvmti);
+        warn_if_strict(jvmti);
     }
     /* JVMTI has made the references; this only tells -Xcheck:jni to expect them. */
     if ((*env)->EnsureLocalCapacity(env, count + SPARE_REFERENCES) != JNI_OK) {
@@ -182,7 +183,7 @@ static void resolve_loaded(jvmtiEnv *jvmti, JNIEnv *env) {
     for (jint i = 0; i < count; i++) {
         jint status;
         if ((*jvmti)->GetClassStatus(jvmti, loaded[i], &status) != JVMTI_ERROR_NONE) {
-            note_failure(jvmti);
+            warn_if_strict(jvmti);
         } else if ((status & JVMTI_CLASS_STATUS_PREPARED) != 0) {
             pj_preload_on_prepare(jvmti, env, NULL, loaded[i]);
         }
@@ -196,10 +197,11 @@ void pj_preload_add(const pj_manifest *manifest, bool strict) {
         return;
     }
     size_t conditions = strict ? HASH_COUNT(manifest->conditions) : 0;
-    listing *added = calloc(1, sizeof *added + conditions * sizeof(condition_state));
+    active_manifest *added = calloc(1, sizeof *added + conditions * sizeof(condition_state));
     if (added != NULL) {
-        *added = (listing){manifest, strict, (condition_state *)(added + 1), listings};
-        listings = added;
+        *added =
+            (active_manifest){manifest, strict, (condition_state *)(added + 1), active_manifests};
+        active_manifests = added;
     } else if (strict) {
         end_jvm(&(pj_text){.failed = true});
     }
@@ -209,7 +211,7 @@ void pj_preload_catch_up(jvmtiEnv *jvmti, JNIEnv *env) {
     /* In this order no class is missed. One that comes twice is stored once. */
     if ((*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_CLASS_PREPARE, NULL) !=
         JVMTI_ERROR_NONE) {
-        note_failure(jvmti);
+        warn_if_strict(jvmti);
     }
     resolve_loaded(jvmti, env);
 }

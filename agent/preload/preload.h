@@ -1,6 +1,6 @@
 /* Fills the cache as the manifests' classes are prepared; enforces `strict`. */
-#ifndef PJ_AGENT_AHEAD_H
-#define PJ_AGENT_AHEAD_H
+#ifndef PJ_AGENT_PRELOAD_PRELOAD_H
+#define PJ_AGENT_PRELOAD_PRELOAD_H
 
 #include "manifest/manifest.h"
 

@@ -21,8 +21,8 @@ typedef struct {
     pj_text warnings;
 } search;
 
-/* The thread owns `ahead` until it is joined. */
-static search ahead;
+/* The thread owns `early` until it is joined. */
+static search early;
 static pthread_t searcher;
 /* Not NULL while there is a thread to join. */
 static jvmtiEnv *allocator;
@@ -73,10 +73,10 @@ static void run(search *self) {
 }
 
 /* The JVM changes the global locale meanwhile, so this thread has its own. */
-static void *run_ahead(void *unused) {
+static void *run_early(void *unused) {
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
     uselocale(plain);
-    run(&ahead);
+    run(&early);
     uselocale(LC_GLOBAL_LOCALE);
     freelocale(plain);
     return unused;
@@ -86,19 +86,19 @@ void pj_search_begin(jvmtiEnv *jvmti) {
     if (allocator != NULL) {
         return;
     }
-    ahead = of_current_paths(jvmti);
+    early = of_current_paths(jvmti);
     /* The JVM is about to leave the working folder for a moment, to make its hsperfdata file. */
-    if (ahead.base != NULL && pthread_create(&searcher, NULL, run_ahead, NULL) == 0) {
+    if (early.base != NULL && pthread_create(&searcher, NULL, run_early, NULL) == 0) {
         allocator = jvmti;
     } else {
-        release(jvmti, &ahead);
+        release(jvmti, &early);
     }
 }
 
 void pj_search_abandon(void) {
     if (allocator != NULL) {
         pthread_join(searcher, NULL);
-        release(allocator, &ahead);
+        release(allocator, &early);
         allocator = NULL;
     }
 }
@@ -110,12 +110,12 @@ static bool is_same(const char *a, const char *b) {
 void pj_search_finish(jvmtiEnv *jvmti, pj_manifest *found) {
     search now = of_current_paths(jvmti);
     /* An agent that was loaded after this one may have changed the paths, or the folder. */
-    if (allocator != NULL && is_same(now.base, ahead.base) &&
-        is_same(now.class_path, ahead.class_path) && is_same(now.module_path, ahead.module_path)) {
+    if (allocator != NULL && is_same(now.base, early.base) &&
+        is_same(now.class_path, early.class_path) && is_same(now.module_path, early.module_path)) {
         pthread_join(searcher, NULL);
         allocator = NULL;
         release(jvmti, &now);
-        now = ahead;
+        now = early;
     } else {
         pj_search_abandon();
         run(&now);

@@ -1,6 +1,6 @@
 /* Searches the class path and module path for manifests. For one thread at a time. */
-#ifndef PJ_AGENT_SEARCH_H
-#define PJ_AGENT_SEARCH_H
+#ifndef PJ_AGENT_PRELOAD_SEARCH_H
+#define PJ_AGENT_PRELOAD_SEARCH_H
 
 #include "manifest/manifest.h"
 

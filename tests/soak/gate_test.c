@@ -76,9 +76,9 @@ static void *write_for_a_while(void *count) {
             direct->counts[writer]++;
             leave();
             atomic_store_explicit(&direct_writes, PEEK(direct_writes) + 1, memory_order_relaxed);
-        } else if (pj_gate_hold()) {
+        } else if (pj_gate_block_collections()) {
             ((object *)pj_dereference((jobject)&slot))->counts[writer]++;
-            pj_gate_release();
+            pj_gate_unblock_collections();
         } else {
             continue;
         }
@@ -142,7 +142,7 @@ static void no_write_is_lost_to_a_move(void **state) {
 
     /* After VMDeath, the last collection may yet finish, and others come unannounced. */
     await_direct_write();
-    pj_gate_shut();
+    pj_gate_close_for_good();
     pj_gate_reopen();
     for (int i = 0; i < 100; i++) {
         move();

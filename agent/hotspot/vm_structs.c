@@ -1,4 +1,4 @@
-#include "vm.h"
+#include "vm_structs.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -20,14 +20,13 @@ static struct {
     ptrdiff_t static_id_offset;
 } vm;
 
-/* Any address in libjvm. */
-static atomic_uintptr_t landmark;
+static atomic_uintptr_t address_in_libjvm;
 
 static uintptr_t word_at(uintptr_t address) {
     return *(const uintptr_t *)address;
 }
 
-static bool says(uintptr_t address, const char *text) {
+static bool has_name(uintptr_t address, const char *text) {
     const char *found = (const char *)word_at(address);
     return found != NULL && found[0] == text[0] && strcmp(found, text) == 0;
 }
@@ -36,7 +35,8 @@ static bool says(uintptr_t address, const char *text) {
 static uintptr_t find(const table *in, const char *name, const char *member) {
     for (uintptr_t row = in->rows; row != 0 && in->stride != 0 && word_at(row + in->name) != 0;
          row += in->stride) {
-        if (says(row + in->name, name) && (member == NULL || says(row + vm.member, member))) {
+        if (has_name(row + in->name, name) &&
+            (member == NULL || has_name(row + vm.member, member))) {
             return row;
         }
     }
@@ -63,7 +63,7 @@ static void find_flags(void) {
 
 static void open_tables(void) {
     Dl_info library;
-    void *libjvm = dladdr((const void *)atomic_load(&landmark), &library) == 0
+    void *libjvm = dladdr((const void *)atomic_load(&address_in_libjvm), &library) == 0
                        ? NULL
                        : dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
     if (libjvm == NULL) {
@@ -86,7 +86,8 @@ static void open_tables(void) {
 
 bool pj_vm_open(jvmtiEnv *jvmti) {
     static pthread_once_t opening = PTHREAD_ONCE_INIT;
-    atomic_store_explicit(&landmark, (uintptr_t)(*jvmti)->GetVersionNumber, memory_order_relaxed);
+    atomic_store_explicit(&address_in_libjvm, (uintptr_t)(*jvmti)->GetVersionNumber,
+                          memory_order_relaxed);
     pthread_once(&opening, open_tables);
     return vm.structs.rows != 0;
 }

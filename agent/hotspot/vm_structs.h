@@ -1,6 +1,6 @@
 /* What libjvm says of itself through gHotSpotVMStructs, the tables it exports for debuggers. */
-#ifndef PJ_HOTSPOT_VM_H
-#define PJ_HOTSPOT_VM_H
+#ifndef PJ_AGENT_HOTSPOT_VM_STRUCTS_H
+#define PJ_AGENT_HOTSPOT_VM_STRUCTS_H
 
 #include <jvmti.h>
 #include <stdbool.h>
