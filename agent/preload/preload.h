@@ -6,7 +6,7 @@
 
 #include <jvmti.h>
 
-/* The manifest is settled, and must never change again. One thread at a time. */
+/* The manifest is sorted, and must never change again. One thread at a time. */
 void pj_preload_add(const pj_manifest *manifest, bool strict);
 
 /* Resolves the classes that are prepared already, and turns on the event for the rest. */

@@ -16,6 +16,7 @@ enum {
     /* The agent passes on everyone's calls of these. The name is argument 1, or 2. */
     CLASS_LOOKUP = 32,
     MEMBER_LOOKUP = 64,
+    /* Likewise, but only while it records. */
     PASSED_ON = 128,
     /* What JNI promises a native method. */
     FIRST_CAPACITY = 16,
@@ -35,10 +36,11 @@ enum {
     X(FindClass, THROWS | LOCAL | CLASS_LOOKUP)                                                    \
     X(GetFieldID, THROWS | MEMBER_LOOKUP) X(GetStaticFieldID, THROWS | MEMBER_LOOKUP)              \
     X(GetMethodID, THROWS | MEMBER_LOOKUP) X(GetStaticMethodID, THROWS | MEMBER_LOOKUP)            \
-    X(DefineClass, THROWS | LOCAL) X(AllocObject, THROWS | LOCAL)                                  \
+    X(DefineClass, THROWS | LOCAL | PASSED_ON) X(AllocObject, THROWS | LOCAL | PASSED_ON)          \
     X(NewObjectV, THROWS | LOCAL) X(NewObjectA, THROWS | LOCAL)                                    \
-    X(ToReflectedField, THROWS | LOCAL) X(ToReflectedMethod, THROWS | LOCAL)                       \
-    X(NewStringUTF, THROWS | LOCAL) X(NewObjectArray, THROWS | LOCAL)                              \
+    X(ToReflectedField, THROWS | LOCAL | PASSED_ON)                                                \
+    X(ToReflectedMethod, THROWS | LOCAL | PASSED_ON)                                               \
+    X(NewStringUTF, THROWS | LOCAL) X(NewObjectArray, THROWS | LOCAL | PASSED_ON)                  \
     X(NewLongArray, THROWS | LOCAL) X(NewByteArray, THROWS | LOCAL)                                \
     X(NewDirectByteBuffer, THROWS | LOCAL)                                                         \
     CALLS(X, Object, THROWS | LOCAL) CALLS(X, Void, THROWS) CALLS(X, Boolean, THROWS)              \
@@ -59,6 +61,7 @@ enum {
 #define SLOT(name) (offsetof(jniNativeInterface, name) / sizeof(void *))
 
 const jniNativeInterface *faults_jni;
+static jniNativeInterface *wrapped;
 
 /* A thread's local references, oldest first. An entry with a capacity starts a frame. */
 static FAULTS_LOCAL struct {
@@ -140,14 +143,16 @@ static void note_deletion(size_t slot, word reference) {
     }
 }
 
-static bool is_prejnis_own(const void *caller, unsigned flags, const word *arguments) {
+static bool is_prejnis_own(size_t slot, const void *caller, unsigned flags, const word *arguments) {
     const char *file = faults_subject_at(caller);
     if (file == NULL || strcmp(file, "libprejni-agent.so") != 0 ||
         (flags & (CLASS_LOOKUP | MEMBER_LOOKUP | PASSED_ON)) == 0) {
         return file != NULL;
     }
-    return (flags & PASSED_ON) == 0 &&
-           faults_subject_at((const void *)arguments[flags & CLASS_LOOKUP ? 1 : 2]) != NULL;
+    if (flags & PASSED_ON) {
+        return (*(void ***)arguments[0])[slot] == ((void **)wrapped)[slot];
+    }
+    return faults_subject_at((const void *)arguments[flags & CLASS_LOOKUP ? 1 : 2]) != NULL;
 }
 
 static void throw_out_of_memory(JNIEnv *env) {
@@ -162,7 +167,7 @@ static word forward(size_t slot, const char *name, unsigned flags, const void *c
                     const word *w) {
     JNIEnv *env = (JNIEnv *)w[0];
     faults_function *real = ((faults_function *const *)faults_jni)[slot];
-    bool is_own = is_prejnis_own(caller, flags, w);
+    bool is_own = is_prejnis_own(slot, caller, flags, w);
     if (is_own && (flags & SAFE) == 0 && faults_jni->ExceptionCheck(env)) {
         faults_complain("called %s with an exception pending", name);
     }
@@ -218,7 +223,6 @@ VARIADIC(DEFINE_VARIADIC)
 
 void faults_wrap_jni(jvmtiEnv *jvmti) {
     jniNativeInterface *real;
-    jniNativeInterface *wrapped;
     (*jvmti)->GetJNIFunctionTable(jvmti, &real);
     (*jvmti)->GetJNIFunctionTable(jvmti, &wrapped);
     faults_jni = real;
