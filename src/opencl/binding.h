@@ -12,17 +12,14 @@
 #define PJ_POINTER(word) ((void *)(intptr_t)(word))
 #define PJ_WORD(pointer) ((jlong)(intptr_t)(pointer))
 
-enum {
-    PJ_AXES = 3
-};
-
 typedef struct {
     prejni_class native;
     prejni_class out_of_memory;
     prejni_object_constant dispatcher;
-    prejni_int_field argument_count;
-    prejni_int_field word_count;
-    prejni_int_field rejected;
+    prejni_method buffer_base;
+    prejni_method segment_base;
+    prejni_method acquire_scope;
+    prejni_method release_scope;
 } pj_handles;
 
 /* Both are set while the library loads, and stay for the life of the process. */

@@ -3,14 +3,26 @@
 
 #include <CL/cl.h>
 #include <dlfcn.h>
+#include <string.h>
 
-/* Each argument is a header, "size << KIND_BITS | kind", and a value. Mirrors Arguments.java. */
+/*
+ * A launch's words, which mirror Launch.java: the range; for each argument a header,
+ * "size << KIND_BITS | kind", and a value; and the bytes of vectors and structs.
+ */
+typedef struct {
+    size_t dimensions;
+    size_t offset[3];
+    size_t global[3];
+    size_t local[3];
+} range;
+
 enum {
     IN_WORD,
     AT_WORD,
     LOCAL,
     SVM,
-    KIND_BITS = 2
+    KIND_BITS = 2,
+    RANGE_WORDS = sizeof(range) / sizeof(jlong)
 };
 
 static __typeof__(clSetKernelArg) *set_argument;
@@ -27,7 +39,7 @@ void pj_launch_init(void *loader) {
 }
 
 static cl_int pass(cl_kernel kernel, cl_uint index, const jlong *words) {
-    const jlong *argument = words + 2 * (size_t)index;
+    const jlong *argument = words + RANGE_WORDS + 2 * (size_t)index;
     size_t size = (size_t)argument[0] >> KIND_BITS;
     switch (argument[0] & ((1 << KIND_BITS) - 1)) {
     case IN_WORD:
@@ -41,61 +53,43 @@ static cl_int pass(cl_kernel kernel, cl_uint index, const jlong *words) {
     }
 }
 
-static cl_int pass_all(JNIEnv *env, cl_kernel kernel, jobject arguments, jlongArray words) {
-    pj_scratch scratch;
-    if (!pj_scratch_fill(env, &scratch, words, prejni_get_int(env, arguments, pj_ids.word_count))) {
-        return CL_OUT_OF_HOST_MEMORY;
-    }
-    jint count = prejni_get_int(env, arguments, pj_ids.argument_count);
-    cl_int error = CL_SUCCESS;
-    for (jint i = 0; i < count && error == CL_SUCCESS; i++) {
-        error = pass(kernel, (cl_uint)i, scratch.words);
+static jlong launch(cl_command_queue queue, cl_kernel kernel, const jlong *words, jint count,
+                    const jlong *waits, jint wait_count) {
+    for (jint i = 0; i < count; i++) {
+        cl_int error = pass(kernel, (cl_uint)i, words);
         if (error != CL_SUCCESS) {
-            prejni_set_int(env, arguments, pj_ids.rejected, i);
+            return (jlong)(~(uint64_t)(i + 1) << 32 | (uint32_t)error);
         }
     }
-    pj_scratch_free(&scratch);
-    return error;
-}
-
-/* Returns the event, or a negative error code. */
-static jlong enqueue(JNIEnv *env, jlong queue, jlong kernel, jobject range, const jlong *waits,
-                     jint wait_count) {
-    size_t words[1 + 3 * PJ_AXES];
-    (*env)->GetLongArrayRegion(env, range, 0, 1 + 3 * PJ_AXES, (jlong *)words);
-    size_t dimensions = words[0];
-    const size_t *offset = &words[1];
-    const size_t *global = offset + PJ_AXES;
-    const size_t *local = global + PJ_AXES;
+    range items;
+    memcpy(&items, words, sizeof items);
     cl_event event = NULL;
-    cl_int error = enqueue_range(PJ_POINTER(queue), PJ_POINTER(kernel), (cl_uint)dimensions, offset,
-                                 global, local[0] == 0 ? NULL : local, (cl_uint)wait_count,
-                                 wait_count == 0 ? NULL : (const cl_event *)waits, &event);
+    cl_int error =
+        enqueue_range(queue, kernel, (cl_uint)items.dimensions, items.offset, items.global,
+                      items.local[0] == 0 ? NULL : items.local, (cl_uint)wait_count,
+                      wait_count == 0 ? NULL : (const cl_event *)waits, &event);
     return error == CL_SUCCESS ? PJ_WORD(event) : error;
 }
 
-PJ_NATIVE(jlong, launch, jlong queue, jlong kernel, jobject arguments, jlongArray words,
-          jobject range, jlongArray waits, jint wait_count) {
-    cl_int error = pass_all(env, PJ_POINTER(kernel), arguments, words);
-    if (error != CL_SUCCESS) {
-        return error;
-    }
+PJ_NATIVE(jlong, launch, jlong queue, jlong kernel, jlongArray words, jint word_count, jint count,
+          jlongArray waits, jint wait_count) {
+    pj_scratch arguments;
     pj_scratch list;
-    if (!pj_scratch_fill(env, &list, waits, wait_count)) {
-        return CL_OUT_OF_HOST_MEMORY;
+    jlong event = CL_OUT_OF_HOST_MEMORY;
+    if (pj_scratch_fill(env, &arguments, words, word_count)) {
+        if (pj_scratch_fill(env, &list, waits, wait_count)) {
+            event = launch(PJ_POINTER(queue), PJ_POINTER(kernel), arguments.words, count,
+                           list.words, wait_count);
+            pj_scratch_free(&list);
+        }
+        pj_scratch_free(&arguments);
     }
-    jlong event = enqueue(env, queue, kernel, range, list.words, wait_count);
-    pj_scratch_free(&list);
     return event;
 }
 
-PJ_NATIVE(jint, eventStatus, jlong event) {
+PJ_NATIVE(jlong, eventStatus, jlong event) {
     cl_int status = CL_QUEUED;
     cl_int error = get_event_info(PJ_POINTER(event), CL_EVENT_COMMAND_EXECUTION_STATUS,
                                   sizeof status, &status, NULL);
-    /* That says nothing of the command. To end it now would free memory that it still uses. */
-    if (error == CL_OUT_OF_HOST_MEMORY) {
-        return CL_RUNNING;
-    }
-    return error == CL_SUCCESS ? status : error;
+    return error == CL_SUCCESS ? (jlong)status : (jlong)(uint32_t)error;
 }

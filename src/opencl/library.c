@@ -5,19 +5,24 @@
 #include <dlfcn.h>
 
 #define PACKAGE "org/prejni/opencl/"
+#define FOREIGN "jdk/internal/foreign/"
 
 pj_handles pj_ids;
 prejni_dispatcher *pj_dispatcher;
 
-/* The jar's reachability-metadata.json lists the same members. */
+/* The jar's reachability-metadata.json lists the same members, but for those of JDK 21 on. */
 static const prejni_member members[] = {
     PREJNI_CLASS(&pj_ids.native, PACKAGE "internal/driver/Native"),
     PREJNI_CLASS(&pj_ids.out_of_memory, "java/lang/OutOfMemoryError"),
     PREJNI_OBJECT_FIELD(&pj_ids.dispatcher, PACKAGE "internal/driver/Native", "DISPATCHER",
                         "Lorg/prejni/dispatch/Dispatcher;"),
-    PREJNI_FIELD(&pj_ids.argument_count, PACKAGE "Arguments", "count"),
-    PREJNI_FIELD(&pj_ids.word_count, PACKAGE "Arguments", "wordCount"),
-    PREJNI_FIELD(&pj_ids.rejected, PACKAGE "Arguments", "rejected"),
+    PREJNI_METHOD(&pj_ids.buffer_base, "java/nio/Buffer", "base", "()Ljava/lang/Object;"),
+    PREJNI_METHOD(&pj_ids.segment_base, FOREIGN "AbstractMemorySegmentImpl", "unsafeGetBase",
+                  "()Ljava/lang/Object;", PREJNI_OPTIONAL),
+    PREJNI_METHOD(&pj_ids.acquire_scope, FOREIGN "MemorySessionImpl", "acquire0", "()V",
+                  PREJNI_OPTIONAL),
+    PREJNI_METHOD(&pj_ids.release_scope, FOREIGN "MemorySessionImpl", "release0", "()V",
+                  PREJNI_OPTIONAL),
 };
 PREJNI_CHECKABLE(members);
 

@@ -19,11 +19,10 @@ static void CL_CALLBACK on_object(void *object, void *token) {
     forward(token, PJ_WORD(object), 0, 0);
 }
 
-/* Drivers pass a wrong status after a failure, so Java asks the event instead. */
+/* Drivers may pass CL_COMPLETE after a failure, so Java asks the event too. */
 static void CL_CALLBACK on_event(cl_event event, cl_int status, void *token) {
     (void)event;
-    (void)status;
-    forward(token, 0, 0, 0);
+    forward(token, status, 0, 0);
 }
 
 static void CL_CALLBACK on_error(const char *text, const void *data, size_t size, void *token) {
@@ -51,12 +50,13 @@ static void CL_CALLBACK on_native_kernel(void *arguments) {
     forward(token, PJ_WORD((char *)arguments + sizeof token), 0, 0);
 }
 
+/* With a callback the driver frees nothing. See SvmFree.java. */
 static void CL_CALLBACK on_svm_free(cl_command_queue queue, cl_uint count, void *pointers[],
                                     void *token) {
     (void)queue;
     (void)count;
     (void)pointers;
-    forward(token, 0, 0, 0);
+    (void)token;
 }
 
 /* In the order of Trampoline.java's constants. */

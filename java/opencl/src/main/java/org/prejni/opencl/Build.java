@@ -3,6 +3,7 @@ package org.prejni.opencl;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.prejni.opencl.internal.command.CheckedFuture;
 import org.prejni.opencl.internal.driver.Driver;
 
 /** The making of one program, on this thread or another. Closing the context waits for it. */

@@ -2,40 +2,40 @@ package org.prejni.opencl;
 
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.prejni.opencl.internal.command.Callbacks;
+import org.prejni.opencl.internal.command.Closing;
+import org.prejni.opencl.internal.command.Engine;
+import org.prejni.opencl.internal.command.EventState;
 import org.prejni.opencl.internal.driver.Cl;
 import org.prejni.opencl.internal.driver.Driver;
-import org.prejni.opencl.internal.driver.Handle;
-import org.prejni.opencl.internal.driver.Holds;
 import org.prejni.opencl.internal.driver.Scope;
+import org.prejni.opencl.internal.driver.Status;
 import org.prejni.opencl.internal.driver.Trampoline;
 
 /**
  * Devices, and the queues, memory and programs that they share. Everything in this package is
  * thread-safe, except builders and {@link Arguments}.
  *
- * <p>Where a method takes {@code Object host}, it takes a primitive array, or the remaining
- * elements of an NIO buffer, whose position stays as it is. Sizes and offsets are in bytes.
+ * <p>Where a method takes {@code Object host}, it takes a primitive array, the remaining elements
+ * of an NIO buffer, whose position stays as it is, or a {@code MemorySegment}. Sizes and offsets
+ * are in bytes.
  */
 public final class Context implements AutoCloseable {
-  private static final long CLOSE_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final int CONTEXT_DEVICES = 0x1081;
   private static final int QUEUE_CONTEXT = 0x1090;
   private static final int QUEUE_DEVICE = 0x1091;
   private static final int QUEUE_PROPERTIES = 0x1093;
   private static final int MEM_TYPE = 0x1100;
-  private static final int MEM_SIZE = 0x1102;
   private static final int MEM_CONTEXT = 0x1106;
-  private static final int MEM_OBJECT_BUFFER = 0x10F0;
   private static final int SAMPLER_CONTEXT = 0x1151;
   private static final int PROGRAM_CONTEXT = 0x1161;
   private static final int KERNEL_CONTEXT = 0x1193;
@@ -44,13 +44,11 @@ public final class Context implements AutoCloseable {
   final Driver driver;
   final Scope scope;
   final Callbacks callbacks;
-  final Tracker tracker;
+  final Engine engine;
+  final MemoryMaker memory;
 
   /** Builds under way, which closing has to settle. */
   final Set<Build> builds = ConcurrentHashMap.newKeySet();
-
-  /** Open mappings, which closing has to end while their queues still work. */
-  final Set<Handle> mappings = ConcurrentHashMap.newKeySet();
 
   final List<Device> nativeKernelDevices;
 
@@ -58,9 +56,6 @@ public final class Context implements AutoCloseable {
   final long localMemory;
 
   private final List<Device> devices;
-  private final long maxAllocation;
-  private final boolean hasImages;
-  private final boolean hasSvm;
   private final AtomicBoolean closing = new AtomicBoolean();
   private final Cleaner.Cleanable cleanable;
 
@@ -69,14 +64,12 @@ public final class Context implements AutoCloseable {
     this.driver = scope.driver;
     this.scope = scope;
     this.callbacks = callbacks;
-    this.tracker = new Tracker(driver, callbacks);
-    this.cleanable = Resource.CLEANER.register(this, teardown(tracker, scope, mappings));
+    this.engine = new Engine(scope, callbacks);
+    this.cleanable = Resource.CLEANER.register(this, teardown(engine, scope));
     try {
-      this.maxAllocation = devices.stream().mapToLong(Device::maxAllocation).max().orElseThrow();
+      this.memory = new MemoryMaker(this, devices);
       this.localMemory = devices.stream().mapToLong(Device::localMemory).max().orElseThrow();
       this.nativeKernelDevices = devices.stream().filter(Device::supportsNativeKernels).toList();
-      this.hasImages = devices.stream().anyMatch(Device::supportsImages);
-      this.hasSvm = devices.stream().allMatch(Device::supportsSvm);
     } catch (RuntimeException | Error e) {
       cleanable.clean();
       throw e;
@@ -130,98 +123,58 @@ public final class Context implements AutoCloseable {
     long id = own(device).handle.raw;
     long bits = Arrays.stream(options).mapToLong(option -> option.bits).reduce(0, (a, b) -> a | b);
     return create(
-        () -> {
-          long raw =
-              driver.version >= 20
-                  ? driver.create(
-                      Cl.clCreateCommandQueueWithProperties,
-                      scope.raw,
-                      id,
-                      new long[] {QUEUE_PROPERTIES, bits, 0})
-                  : driver.create(Cl.clCreateCommandQueue, scope.raw, id, bits);
-          return new CommandQueue(this, device, raw, bits);
-        });
+        () -> new CommandQueue(this, device, driver.createQueue(scope.raw, id, bits), bits, false));
   }
 
-  /** Creates a buffer whose contents are undefined. */
+  /** Creates a buffer of this many bytes, whose contents are undefined. It fits every pointer. */
   public DeviceBuffer newBuffer(long size) {
     return newBuffer(size, Set.of());
   }
 
   public DeviceBuffer newBuffer(long size, Set<MemoryFlag> flags) {
-    if (flags.contains(MemoryFlag.USE_HOST_PTR)) {
-      throw new IllegalArgumentException("USE_HOST_PTR needs a direct buffer in place of the size");
-    }
-    return createBuffer(size, ElementType.BYTE, MemoryFlag.bits(flags), 0);
+    return memory.emptyBuffer(size, ElementType.BYTE, MemoryFlag.bits(flags));
   }
 
   /** Creates a buffer of this many elements, whose contents are undefined. */
   public DeviceBuffer newBuffer(ElementType type, long count, MemoryFlag... flags) {
-    return createBuffer(
-        Math.multiplyExact(count, type.size), type, MemoryFlag.bits(Arrays.asList(flags)), 0);
+    return memory.emptyBuffer(Math.multiplyExact(count, type.size), type, bits(flags));
   }
 
-  /** Creates a buffer with a copy of an array or NIO buffer. */
+  /** Creates a buffer with a copy of host data, and its element type. A boxed integer is a size. */
   public DeviceBuffer newBuffer(Object host) {
     return newBuffer(host, Set.of());
   }
 
   /** Copies the data or, with {@link MemoryFlag#USE_HOST_PTR}, uses it and keeps it alive. */
   public DeviceBuffer newBuffer(Object host, Set<MemoryFlag> flags) {
-    boolean shared = flags.contains(MemoryFlag.USE_HOST_PTR);
-    Host data = Host.of(host, shared);
-    if (!shared) {
-      try (Holds holds = new Holds()) {
-        return createBuffer(
-            data.size,
-            ElementType.ofHost(host),
-            MemoryFlag.bits(flags) | MemoryFlag.COPY_HOST_PTR,
-            data.stage(holds, true));
-      } finally {
-        Reference.reachabilityFence(data);
-      }
-    }
-    if (!data.isDirect()) {
-      throw new IllegalArgumentException(
-          "USE_HOST_PTR needs a direct buffer in native byte order, not a "
-              + host.getClass().getSimpleName()
-              + ", which the collector may move; use ByteBuffer.allocateDirect");
-    }
-    DeviceBuffer buffer =
-        createBuffer(data.size, ElementType.ofHost(host), MemoryFlag.bits(flags), data.address);
-    try {
-      buffer.onDestroy(Dispatch.INLINE, Resource.keeping(data, () -> {}));
-    } catch (RuntimeException e) {
-      buffer.close();
-      throw e;
-    }
-    return buffer;
+    // Java prefers Object to unboxing.
+    boolean isSize =
+        host instanceof Integer
+            || host instanceof Long
+            || host instanceof Short
+            || host instanceof Byte;
+    return isSize
+        ? newBuffer(((Number) host).longValue(), flags)
+        : memory.bufferOf(host, MemoryFlag.bits(flags));
   }
 
   public Image newImage(ImageFormat format, ImageShape shape, MemoryFlag... flags) {
-    if (!hasImages) {
-      throw OpenClException.unsupported("an image", devices);
-    }
-    long bits = MemoryFlag.bits(Arrays.asList(flags));
-    if ((bits & MemoryFlag.USE_HOST_PTR.bit) != 0) {
-      throw new IllegalArgumentException(
-          "an image cannot have USE_HOST_PTR; write its pixels with the queue");
-    }
-    return create(
-        () ->
-            new Image(
-                this,
-                driver.create(
-                    Cl.clCreateImage, scope.raw, bits, format.words(), shape.words(), null),
-                format,
-                shape));
+    return memory.image(null, format, shape, bits(flags));
+  }
+
+  /** Creates an image with a copy of host data that holds exactly its pixels, with no gaps. */
+  public Image newImage(Object host, ImageFormat format, ImageShape shape, MemoryFlag... flags) {
+    return memory.image(Objects.requireNonNull(host, "host"), format, shape, bits(flags));
+  }
+
+  /** Returns the formats that an image of this kind of shape, and with these flags, can have. */
+  public List<ImageFormat> imageFormats(ImageShape shape, MemoryFlag... flags) {
+    return memory.imageFormats(shape, bits(flags));
   }
 
   public Sampler newSampler(
       boolean normalizedCoordinates, Sampler.Addressing addressing, Sampler.Filter filter) {
-    if (!hasImages) {
-      throw OpenClException.unsupported("a sampler", devices);
-    }
+    memory.requireImages("a sampler");
     int normalized = normalizedCoordinates ? 1 : 0;
     return create(
         () ->
@@ -233,30 +186,20 @@ public final class Context implements AutoCloseable {
 
   /** Allocates coarse-grained shared virtual memory. Needs OpenCL 2.0. */
   public SvmBuffer newSvmBuffer(long size) {
-    driver.require(Cl.clSVMAlloc);
-    if (!hasSvm) {
-      throw OpenClException.unsupported("SVM", devices);
-    }
-    checkSize(size);
-    return create(
-        () -> {
-          long raw = driver.invoke(Cl.clSVMAlloc, scope.raw, MemoryFlag.READ_WRITE, size, 0);
-          if (raw == 0) {
-            throw OpenClException.of(
-                "clSVMAlloc", ErrorCode.CL_MEM_OBJECT_ALLOCATION_FAILURE.value);
-          }
-          return new SvmBuffer(this, raw, size);
-        });
+    return memory.svm(size, ElementType.BYTE);
+  }
+
+  public SvmBuffer newSvmBuffer(ElementType type, long count) {
+    return memory.svm(Math.multiplyExact(count, type.size), type);
   }
 
   public UserEvent newUserEvent() {
-    tracker.sweepIfDue();
-    long raw = create(() -> driver.create(Cl.clCreateUserEvent, scope.raw));
-    Command command = tracker.add(new Command(tracker, "a user event", raw, null, true, null));
+    driver.require(Cl.clCreateUserEvent);
+    EventState state = create(engine.events::newUserEvent);
     if (closing.get()) {
-      command.signal(ErrorCode.CL_INVALID_CONTEXT.value);
+      engine.events.set(state, Status.INVALID_CONTEXT);
     }
-    return new UserEvent(this, command);
+    return new UserEvent(this, state);
   }
 
   /** Builds OpenCL C for every device, or throws a {@link BuildException}. */
@@ -296,7 +239,7 @@ public final class Context implements AutoCloseable {
   public void onDestroy(Dispatch dispatch, Runnable callback) {
     try {
       callbacks.onDestroy(
-          dispatch,
+          Objects.requireNonNull(dispatch, "dispatch") == Dispatch.INLINE,
           callback,
           token ->
               driver.call(
@@ -312,18 +255,13 @@ public final class Context implements AutoCloseable {
     Device device = Device.fromHandle(driver.number(Cl.clGetCommandQueueInfo, queue, QUEUE_DEVICE));
     long bits = driver.number(Cl.clGetCommandQueueInfo, queue, QUEUE_PROPERTIES);
     return create(
-        () -> new CommandQueue(this, device, retain(Cl.clRetainCommandQueue, queue), bits));
+        () -> new CommandQueue(this, device, retain(Cl.clRetainCommandQueue, queue), bits, true));
   }
 
   /** Wraps a buffer's {@code cl_mem} of this context and retains it. */
   public DeviceBuffer wrapBuffer(long buffer) {
     checkOwner(Cl.clGetMemObjectInfo, buffer, MEM_CONTEXT);
-    if (driver.number(Cl.clGetMemObjectInfo, buffer, MEM_TYPE) != MEM_OBJECT_BUFFER) {
-      throw new IllegalArgumentException("the cl_mem is not a buffer; use wrapImage");
-    }
-    long size = driver.number(Cl.clGetMemObjectInfo, buffer, MEM_SIZE);
-    return create(
-        () -> new DeviceBuffer(this, retain(Cl.clRetainMemObject, buffer), size, ElementType.BYTE));
+    return memory.wrap(buffer);
   }
 
   /** Wraps an image's {@code cl_mem} of this context and retains it. */
@@ -332,7 +270,11 @@ public final class Context implements AutoCloseable {
     ImageShape shape =
         ImageShape.query(driver, image, driver.number(Cl.clGetMemObjectInfo, image, MEM_TYPE));
     ImageFormat format = ImageFormat.query(driver, image);
-    return create(() -> new Image(this, retain(Cl.clRetainMemObject, image), format, shape));
+    return create(
+        () -> {
+          long raw = retain(Cl.clRetainMemObject, image);
+          return new Image(this, scope.adopt("image", raw, Cl.clReleaseMemObject), format, shape);
+        });
   }
 
   /** Wraps a {@code cl_sampler} of this context and retains it. */
@@ -361,10 +303,7 @@ public final class Context implements AutoCloseable {
    */
   public Event wrapEvent(long event) {
     checkOwner(Cl.clGetEventInfo, event, EVENT_CONTEXT);
-    tracker.sweepIfDue();
-    long raw = retain(Cl.clRetainEvent, event);
-    return new Event(
-        this, tracker.add(new Command(tracker, "a wrapped event", raw, null, false, null)));
+    return new Event(this, engine.events.wrap(event));
   }
 
   /** Returns the {@code cl_context}, valid until this is closed. */
@@ -373,34 +312,62 @@ public final class Context implements AutoCloseable {
   }
 
   /**
-   * Fails the user events that are not set, waits up to five seconds for commands, builds and
-   * queued callbacks, fails the futures that are still pending, and closes the context's children.
+   * Fails the user events that are not set, waits for commands, builds and queued callbacks, and
+   * closes the context's children.
+   *
+   * @throws OpenClException if it had to stop waiting: the thread was interrupted, or a wrapped
+   *     event or a callback made no progress for ten seconds. The context is closed all the same,
+   *     and what was pending has failed.
    */
   @Override
   public void close() {
+    close(Waits.FOREVER);
+  }
+
+  /** Like {@link #close()}, and also stops waiting, and throws, when the time runs out. */
+  public void close(Duration timeout) {
+    close(Waits.nanos(timeout));
+  }
+
+  private void close(long nanos) {
     Callbacks.checkMayBlock("Context.close");
     if (closing.getAndSet(true)) {
       return;
     }
-    long deadline = System.nanoTime() + CLOSE_PATIENCE_NANOS;
+    Closing steps = new Closing(engine, () -> !builds.isEmpty(), nanos);
+    String obstacle;
     try {
-      tracker.beginClosing();
-      awaitQuiet(deadline);
-      mappings.forEach(Handle::close);
-      awaitQuiet(deadline);
+      obstacle = steps.awaitWork();
+      steps.abandon(closedBefore("the command"));
     } finally {
       cleanable.clean();
     }
     for (Build build : builds) {
-      OpenClException closed =
-          new OpenClException(
-              ErrorCode.CL_INVALID_CONTEXT.value, "the context was closed before the build ended");
-      callbacks.queue(() -> build.result.completeExceptionally(closed));
+      callbacks.queue(() -> build.result.completeExceptionally(closedBefore("the build")));
     }
-    // For the callbacks that the last steps have set off.
-    await(
-        System.nanoTime() + CLOSE_PATIENCE_NANOS / 5,
-        () -> Callbacks.isQueued() || callbacks.isIdle());
+    steps.awaitLastCallbacks();
+    memory.awaitUnpinned(null);
+    if (obstacle != null) {
+      throw new OpenClException(
+          Status.INVALID_CONTEXT,
+          "the context was closed with work still pending, which has failed, because " + obstacle);
+    }
+  }
+
+  private static OpenClException closedBefore(String work) {
+    return new OpenClException(
+        Status.INVALID_CONTEXT, "the context was closed before " + work + " ended");
+  }
+
+  /** Waits for an event, and throws if it failed. */
+  void await(String call, EventState state) {
+    try {
+      Waits.block(
+          call,
+          () -> engine.events.await(state, Waits.FOREVER) && state.status() < 0 ? state : null);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   /** Runs the maker of a child while the native context cannot go away. */
@@ -432,19 +399,8 @@ public final class Context implements AutoCloseable {
     return device;
   }
 
-  private DeviceBuffer createBuffer(long size, ElementType type, long flags, long host) {
-    checkSize(size);
-    return create(
-        () ->
-            new DeviceBuffer(
-                this, driver.create(Cl.clCreateBuffer, scope.raw, flags, size, host), size, type));
-  }
-
-  private void checkSize(long size) {
-    if (size < 1 || size > maxAllocation) {
-      throw new IllegalArgumentException(
-          "a buffer on " + devices + " has 1 to " + maxAllocation + " bytes, not " + size);
-    }
+  private static long bits(MemoryFlag[] flags) {
+    return MemoryFlag.bits(Arrays.asList(flags));
   }
 
   private void checkOwner(Cl query, long raw, int name) {
@@ -459,38 +415,11 @@ public final class Context implements AutoCloseable {
     return raw;
   }
 
-  private void awaitQuiet(long deadline) {
-    await(
-        deadline,
-        () -> {
-          tracker.refreshAll();
-          // A queued callback that closes the context would wait for itself.
-          return tracker.isEmpty()
-              && builds.isEmpty()
-              && (Callbacks.isQueued() || callbacks.isIdle());
-        });
-  }
-
-  private static void await(long deadline, BooleanSupplier done) {
-    boolean interrupted = false;
-    long pause = TimeUnit.MICROSECONDS.toNanos(50);
-    while (!done.getAsBoolean() && deadline - System.nanoTime() > 0) {
-      interrupted |= Thread.interrupted();
-      LockSupport.parkNanos(pause);
-      pause = Math.min(2 * pause, TimeUnit.MILLISECONDS.toNanos(10));
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
-  /** Static, so that the cleaner's action cannot refer to the context. It does not wait. */
-  private static Runnable teardown(Tracker tracker, Scope scope, Set<Handle> mappings) {
+  /** Static, so that the cleaner's action cannot refer to the context. Commands run on. */
+  private static Runnable teardown(Engine engine, Scope scope) {
     return () -> {
       try {
-        tracker.beginClosing();
-        mappings.forEach(Handle::close);
-        tracker.abandonAll();
+        Closing.begin(engine);
       } finally {
         scope.closeAll();
       }

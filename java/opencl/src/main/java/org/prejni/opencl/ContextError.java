@@ -2,6 +2,7 @@ package org.prejni.opencl;
 
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
+import org.prejni.opencl.internal.command.Callbacks;
 
 /**
  * An error that a driver reports about a context, apart from any call's result.

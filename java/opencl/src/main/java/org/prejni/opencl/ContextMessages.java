@@ -5,6 +5,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.command.Callbacks;
 import org.prejni.opencl.internal.driver.Native;
 
 /**

@@ -28,6 +28,7 @@ public sealed class Device permits SubDevice {
   private static final int VERSION = 0x102F;
   private static final int EXTENSIONS = 0x1030;
   private static final int PLATFORM = 0x1031;
+  private static final int PARTITION_MAX_SUB_DEVICES = 0x1043;
   private static final int SVM_CAPABILITIES = 0x1053;
   private static final int PARTITION_EQUALLY = 0x1086;
   private static final int PARTITION_BY_COUNTS = 0x1087;
@@ -267,6 +268,11 @@ public sealed class Device permits SubDevice {
   }
 
   private List<SubDevice> partition(long[] properties) {
+    platform.driver.require(Cl.clCreateSubDevices);
+    // Rusticl has no function for it, and the call would crash.
+    if (number(PARTITION_MAX_SUB_DEVICES) == 0) {
+      throw OpenClException.unsupported("partitioning", this);
+    }
     long[] count = {0};
     platform.driver.call(Cl.clCreateSubDevices, handle, properties, 0, null, count);
     long[] ids = new long[(int) count[0]];

@@ -1,23 +1,35 @@
 package org.prejni.opencl;
 
 import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Handle;
+import org.prejni.opencl.internal.driver.Holds;
+import org.prejni.opencl.internal.memory.Backing;
 
 /** A {@code cl_mem} buffer. */
 public final class DeviceBuffer extends LinearMemory {
   private static final int CREATE_TYPE_REGION = 0x1220;
 
-  DeviceBuffer(Context context, long raw, long size, ElementType type) {
-    super(context, context.scope.adopt("buffer", raw, Cl.clReleaseMemObject), size, type);
-  }
+  /** Whether it may be a sub-buffer. */
+  final boolean isPart;
 
-  private DeviceBuffer(DeviceBuffer same, ElementType type) {
-    super(same.context, same.share(), same.size(), type);
+  DeviceBuffer(
+      Context context,
+      Handle handle,
+      long size,
+      ElementType type,
+      @Nullable Backing backing,
+      boolean isPart) {
+    super(context, handle, size, type, backing);
+    this.isPart = isPart;
   }
 
   @Override
   public DeviceBuffer as(ElementType type) {
-    return new DeviceBuffer(this, type);
+    Objects.requireNonNull(type, "type");
+    return new DeviceBuffer(context, share(), size(), type, backing, isPart);
   }
 
   /**
@@ -30,12 +42,15 @@ public final class DeviceBuffer extends LinearMemory {
     long bits = MemoryFlag.bits(Arrays.asList(flags));
     long[] region = {offset, size};
     return context.create(
-        () ->
-            new DeviceBuffer(
-                context,
-                context.driver.create(Cl.clCreateSubBuffer, this, bits, CREATE_TYPE_REGION, region),
-                size,
-                elementType()));
+        () -> {
+          try (Holds holds = new Holds()) {
+            long raw =
+                context.driver.create(
+                    Cl.clCreateSubBuffer, holdIn(holds), bits, CREATE_TYPE_REGION, region);
+            Handle part = context.scope.adoptPart(raw, handle);
+            return new DeviceBuffer(context, part, size, elementType(), backing, true);
+          }
+        });
   }
 
   /** Adds a queued callback for when the driver frees the memory. The last added runs first. */
@@ -45,5 +60,13 @@ public final class DeviceBuffer extends LinearMemory {
 
   public void onDestroy(Dispatch dispatch, Runnable callback) {
     onMemoryDestroyed(dispatch, callback);
+  }
+
+  @Override
+  public void close() {
+    super.close();
+    if (backing != null && backing.inArena() != null) {
+      context.memory.awaitUnpinned(backing);
+    }
   }
 }

@@ -1,5 +1,9 @@
 package org.prejni.opencl;
 
+import static org.prejni.opencl.internal.driver.Status.COMPLETE;
+import static org.prejni.opencl.internal.driver.Status.RUNNING;
+import static org.prejni.opencl.internal.driver.Status.SUBMITTED;
+
 import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.Objects;
@@ -7,9 +11,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.command.Callbacks;
+import org.prejni.opencl.internal.command.EventState;
 import org.prejni.opencl.internal.driver.Cl;
-import org.prejni.opencl.internal.driver.Driver;
-import org.prejni.opencl.internal.driver.Status;
 
 /**
  * The progress of a command. An event needs no closing: its {@code cl_event} is released soon after
@@ -37,41 +41,30 @@ public sealed class Event implements AutoCloseable permits UserEvent {
    */
   public record Profile(Duration queued, Duration submitted, Duration running) {}
 
-  final Context context;
-  final Command command;
+  /** When a command reached each stage, in nanoseconds of the device's clock. */
+  public record Times(long queued, long submitted, long started, long ended) {}
 
-  /** The kernel itself, where {@link #command} only copies its arrays back. */
-  private final Command timed;
+  final Context context;
+  final EventState state;
 
   private volatile boolean closed;
 
   /** Guarded by this. */
   private @Nullable Resource exported;
 
-  Event(Context context, Command command) {
-    this(context, command, command);
-  }
-
-  Event(Context context, Command command, Command timed) {
+  Event(Context context, EventState state) {
     this.context = context;
-    this.command = command;
-    this.timed = timed;
+    this.state = state;
   }
 
   /** Returns the status now. This and {@link #failure} still answer after {@link #close}. */
   public Status status() {
-    int status = command.refresh();
-    return switch (status) {
-      case Command.COMPLETE -> Status.COMPLETE;
-      case Command.RUNNING -> Status.RUNNING;
-      case Command.SUBMITTED -> Status.SUBMITTED;
-      default -> status < 0 ? Status.FAILED : Status.QUEUED;
-    };
+    return statusOf(context.engine.events.status(state));
   }
 
   /** Returns why the command failed, if it has. */
   public Optional<OpenClException> failure() {
-    return command.refresh() < 0 ? Optional.of(command.failure()) : Optional.empty();
+    return status() == Status.FAILED ? Optional.of(Waits.failureOf(state)) : Optional.empty();
   }
 
   /** Adds a queued callback for the command's end, good or bad. */
@@ -83,19 +76,17 @@ public sealed class Event implements AutoCloseable permits UserEvent {
   public void onComplete(Dispatch dispatch, Consumer<? super Event> callback) {
     Objects.requireNonNull(dispatch, "dispatch");
     Objects.requireNonNull(callback, "callback");
-    open().watch(dispatch);
-    command.onSettled(() -> context.callbacks.run(dispatch, () -> callback.accept(this)));
-    command.flush();
+    context.engine.events.onEnd(open(), dispatch == Dispatch.INLINE, () -> callback.accept(this));
   }
 
   /** Adds a queued callback for when the command has been sent to the device, or is past that. */
   public void onSubmitted(Consumer<? super Event> callback) {
-    onStage(Command.SUBMITTED, callback);
+    onStage(SUBMITTED, callback);
   }
 
   /** Adds a queued callback for when the command is running, or is past that. */
   public void onRunning(Consumer<? super Event> callback) {
-    onStage(Command.RUNNING, callback);
+    onStage(RUNNING, callback);
   }
 
   /**
@@ -104,57 +95,67 @@ public sealed class Event implements AutoCloseable permits UserEvent {
    * not stop the command.
    */
   public CompletableFuture<Event> future() {
-    CompletableFuture<Event> future = new CheckedFuture<>();
-    Runnable complete =
-        () -> {
-          if (command.hasFailed()) {
-            future.completeExceptionally(command.failure());
+    return context.engine.events.future(
+        open(),
+        future -> {
+          if (state.status() < 0) {
+            future.completeExceptionally(Waits.failureOf(state));
           } else {
             future.complete(this);
           }
-        };
-    if (open().refresh() <= Command.COMPLETE) {
-      complete.run();
-    } else {
-      command.watchQuietly(Dispatch.QUEUED);
-      command.onSettled(() -> context.callbacks.queue(complete));
-      command.flush();
-    }
-    return future;
+        });
   }
 
-  /** Waits for the command's end, and throws if it failed. An interrupt is kept, not acted on. */
+  /**
+   * Waits for the command's end, and throws if it failed.
+   *
+   * @throws CancellationException if the thread is interrupted, which it stays
+   */
   public void await() {
+    context.await("Event.await", open());
+  }
+
+  /** Like {@link #await()}, but returns false if the time runs out first. */
+  public boolean await(Duration timeout) throws InterruptedException {
     Callbacks.checkMayBlock("Event.await");
     try {
-      open().await();
+      boolean ended = context.engine.events.await(open(), Waits.nanos(timeout));
+      Waits.check(ended && state.status() < 0 ? state : null);
+      return ended;
     } finally {
       Reference.reachabilityFence(this);
     }
   }
 
   /** Waits for the command if need be, and returns its times. The queue must be a profiling one. */
-  public Profile profile() {
-    if (open().refresh() != Command.COMPLETE) {
+  public Times times() {
+    if (context.engine.events.status(open()) != COMPLETE) {
       await();
     }
-    timed.awaitSettled();
-    long[] times = timed.timestamps();
-    if (times == null) {
-      throw OpenClException.of("clGetEventProfilingInfo", timed.whyNoTimestamps);
-    }
+    long[] times = state.timestamps();
+    return new Times(times[0], times[1], times[2], times[3]);
+  }
+
+  /** Returns the spans between the {@link #times}. */
+  public Profile profile() {
+    Times times = times();
     return new Profile(
-        Duration.ofNanos(times[1] - times[0]),
-        Duration.ofNanos(times[2] - times[1]),
-        Duration.ofNanos(times[3] - times[2]));
+        Duration.ofNanos(times.submitted - times.queued),
+        Duration.ofNanos(times.started - times.submitted),
+        Duration.ofNanos(times.ended - times.started));
   }
 
   /**
-   * Returns a {@code cl_event}, valid until this event is closed or collected. If the command's own
-   * has been released, it is a user event with the same status.
+   * Returns a {@code cl_event}, valid until this event is closed or collected. If the driver does
+   * not have the command, yet or any more, it is a user event that ends as the command does.
    */
   public long handle() {
     open();
+    synchronized (this) {
+      if (exported != null) {
+        return exported.handle();
+      }
+    }
     Resource fresh = context.create(this::export);
     Resource kept;
     synchronized (this) {
@@ -184,36 +185,32 @@ public sealed class Event implements AutoCloseable permits UserEvent {
 
   @Override
   public String toString() {
-    return command.name + " " + status();
+    return state.name + " " + statusOf(context.engine.events.peek(state));
   }
 
-  Command open() {
+  EventState open() {
     if (closed) {
       throw new IllegalStateException("the event is closed");
     }
-    return command;
+    return state;
+  }
+
+  private static Status statusOf(int status) {
+    return switch (status) {
+      case COMPLETE -> Status.COMPLETE;
+      case RUNNING -> Status.RUNNING;
+      case SUBMITTED -> Status.SUBMITTED;
+      default -> status < 0 ? Status.FAILED : Status.QUEUED;
+    };
   }
 
   private Resource export() {
-    Driver driver = context.driver;
-    long raw = command.raw;
-    if (command.tryAcquire()) {
-      try {
-        driver.call(Cl.clRetainEvent, raw);
-      } finally {
-        command.release();
-      }
-    } else {
-      raw = driver.create(Cl.clCreateUserEvent, context.scope.raw);
-      driver.callIgnoringError(Cl.clSetUserEventStatus, raw, command.refresh());
-    }
-    return new Resource(context, "event", raw, Cl.clReleaseEvent) {};
+    return new Resource(
+        context, "event", context.engine.events.export(state), Cl.clReleaseEvent) {};
   }
 
   private void onStage(int stage, Consumer<? super Event> callback) {
     Objects.requireNonNull(callback, "callback");
-    open();
-    timed.onStage(stage, () -> context.callbacks.queue(() -> callback.accept(this)));
-    timed.flush();
+    context.engine.events.onStage(open(), stage, () -> callback.accept(this));
   }
 }

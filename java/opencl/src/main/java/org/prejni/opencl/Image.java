@@ -1,14 +1,14 @@
 package org.prejni.opencl;
 
-import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Handle;
 
 /** A {@code cl_mem} image. */
 public final class Image extends Resource {
   private final ImageFormat format;
   private final ImageShape shape;
 
-  Image(Context context, long raw, ImageFormat format, ImageShape shape) {
-    super(context, "image", raw, Cl.clReleaseMemObject);
+  Image(Context context, Handle handle, ImageFormat format, ImageShape shape) {
+    super(context, handle);
     this.format = format;
     this.shape = shape;
   }
@@ -35,12 +35,14 @@ public final class Image extends Resource {
     return shape.toString();
   }
 
-  void check(Region region) {
+  /** Returns the bytes of a region, which must fit. */
+  long check(Region region) {
     Region all = shape.all();
     if (region.width() > all.width() - region.x()
         || region.height() > all.height() - region.y()
         || region.depth() > all.depth() - region.z()) {
       throw new IndexOutOfBoundsException(region + " does not fit an " + shape);
     }
+    return region.volume() * format.pixelSize();
   }
 }

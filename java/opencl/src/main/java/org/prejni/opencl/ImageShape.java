@@ -19,7 +19,9 @@ public final class ImageShape {
   /** The type in OpenCL C. */
   final String typeName;
 
-  private final int type;
+  /** The {@code cl_mem_object_type}. */
+  final int type;
+
   private final Region all;
 
   private ImageShape(int type, String typeName, long x, long y, long z) {
@@ -56,6 +58,10 @@ public final class ImageShape {
   @Override
   public String toString() {
     return typeName + " of " + all.width() + " x " + all.height() + " x " + all.depth();
+  }
+
+  boolean is1dArray() {
+    return type == TYPE_1D_ARRAY;
   }
 
   /** Returns a {@code cl_image_desc}. */

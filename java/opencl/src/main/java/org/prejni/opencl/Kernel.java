@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.command.Launch;
 import org.prejni.opencl.internal.driver.Cl;
 import org.prejni.opencl.internal.driver.Driver;
 import org.prejni.opencl.internal.driver.Frame;
@@ -21,8 +23,7 @@ public final class Kernel extends Resource {
 
   final Parameter[] parameters;
 
-  /** Shared by the objects around one {@code cl_kernel}. */
-  final Object argumentLock;
+  final Launch.Target target;
 
   final @Nullable Object[] trailing;
 
@@ -42,9 +43,10 @@ public final class Kernel extends Resource {
     super(context, "kernel", raw, Cl.clReleaseKernel);
     this.name = name;
     this.parameters = parameters;
-    this.argumentLock = argumentLock;
     this.trailing = trailing;
     this.ownLocalMemory = ownLocalMemory;
+    List<String> names = IntStream.range(0, parameters.length).mapToObj(this::describe).toList();
+    this.target = new Launch.Target(handle, argumentLock, name, names);
   }
 
   /**
@@ -152,7 +154,14 @@ public final class Kernel extends Resource {
         () -> {
           context.driver.call(Cl.clRetainKernel, this);
           Kernel fixed =
-              new Kernel(context, handle.raw, name, parameters, argumentLock, all, ownLocalMemory);
+              new Kernel(
+                  context,
+                  handle.raw,
+                  name,
+                  parameters,
+                  target.argumentLock(),
+                  all,
+                  ownLocalMemory);
           try {
             // Checks the values now, not at the first launch.
             var unused = fixed.arguments();
@@ -174,17 +183,6 @@ public final class Kernel extends Resource {
   @Override
   public String toString() {
     return name;
-  }
-
-  Arguments bind(@Nullable Object[] values) {
-    if (values.length != parameterCount()) {
-      throw wrongCount(values.length);
-    }
-    Arguments arguments = new Arguments(this);
-    for (int i = 0; i < values.length; i++) {
-      arguments.put(i, values[i]);
-    }
-    return arguments;
   }
 
   /** Names a parameter, as in "argument 0 (float a) of saxpy". */

@@ -1,12 +1,11 @@
 package org.prejni.opencl;
 
-import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
-import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import org.prejni.opencl.internal.driver.Driver;
-import org.prejni.opencl.internal.driver.Native;
+import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.command.Callbacks;
+import org.prejni.opencl.internal.command.EventState;
+import org.prejni.opencl.internal.command.MappedRange;
 
 /**
  * Device memory that the host can reach until the mapping, or its context, is closed. A mapping
@@ -21,40 +20,69 @@ public final class Mapping implements AutoCloseable {
     /** Write every byte; the old contents need not be fetched. */
     OVERWRITE;
 
-    long bits(Driver driver) {
+    long bits() {
       return switch (this) {
-        case READ -> 1;
-        case WRITE -> 2;
-        case READ_WRITE -> 3;
-        case OVERWRITE -> driver.version >= 12 ? 4 : 2;
+        case READ -> MappedRange.READ;
+        case WRITE -> MappedRange.WRITE;
+        case READ_WRITE -> MappedRange.READ | MappedRange.WRITE;
+        case OVERWRITE -> MappedRange.OVERWRITE;
       };
     }
   }
 
   private final Context context;
   private final MappedRange range;
-  private final ByteBuffer bytes;
-  private final Cleaner.Cleanable cleanable;
+  private final EventState map;
+  private final Event event;
 
-  Mapping(Context context, MappedRange range, long size, Access access) {
-    ByteBuffer view = Native.view(range.raw, size);
+  /** Guarded by this. */
+  private @Nullable ByteBuffer bytes;
+
+  Mapping(Context context, MappedRange range, EventState map) {
     this.context = context;
     this.range = range;
-    this.bytes =
-        access == Access.READ ? view.asReadOnlyBuffer().order(ByteOrder.nativeOrder()) : view;
-    range.view = new WeakReference<>(bytes);
-    // Every view refers to the first, and that keeps the context, too, from being cleaned.
-    this.cleanable = Resource.CLEANER.register(view, Resource.keeping(context, range::close));
+    this.map = map;
+    this.event = new Event(context, map);
+    Resource.CLEANER.register(
+        this,
+        () -> {
+          if (!range.isOpened()) {
+            range.close();
+          }
+        });
+  }
+
+  /** Returns the event of the map itself, which has ended unless it was {@code mapAsync}. */
+  public Event event() {
+    return event;
   }
 
   /**
-   * Returns the memory, in native byte order. Closing sets this buffer's limit to 0, so that a late
-   * access throws. Views made from it, such as {@code asFloatBuffer()}, cannot be reached that way:
-   * <strong>using one after the mapping or its context is closed can crash the JVM</strong>.
+   * Waits for the map if need be, and returns the memory, in native byte order. Closing sets this
+   * buffer's limit to 0, so that a late access throws. Views made from it, such as {@code
+   * asFloatBuffer()}, stay safe to use, but what they hold is then undefined.
    */
   public ByteBuffer bytes() {
-    range.checked();
-    return bytes;
+    awaitMap();
+    synchronized (this) {
+      if (bytes == null) {
+        // The views keep the context, too, from being cleaned.
+        bytes = range.open(Resource.keeping(context, range::close));
+      }
+      return bytes;
+    }
+  }
+
+  /** Returns the bytes from one row of an image's pixels to the next; 0 for a buffer. */
+  public long rowPitch() {
+    awaitMap();
+    return range.rowPitch();
+  }
+
+  /** Returns the bytes from one slice or layer of an image to the next; 0 if it has none. */
+  public long slicePitch() {
+    awaitMap();
+    return range.slicePitch();
   }
 
   /** Hands the memory back to the device, and waits until it has it. */
@@ -62,11 +90,17 @@ public final class Mapping implements AutoCloseable {
   public void close() {
     Callbacks.checkMayBlock("Mapping.close");
     range.close();
-    cleanable.clean();
-    try {
-      range.awaitUnmapped();
-    } finally {
-      Reference.reachabilityFence(context);
+    EventState unmap = range.unmap();
+    if (unmap != null) {
+      context.await("Mapping.close", unmap);
+    }
+    Reference.reachabilityFence(this);
+  }
+
+  private void awaitMap() {
+    range.checked();
+    if (!map.hasEnded() || map.status() < 0) {
+      context.await("a mapping's memory", map);
     }
   }
 }

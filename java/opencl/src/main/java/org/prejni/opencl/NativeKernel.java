@@ -10,7 +10,7 @@ public interface NativeKernel {
    * Runs the command. What it throws fails the command's event.
    *
    * @param buffers the memory of the command's buffers, in native byte order. On return their
-   *     limits become 0; <strong>using a view of one after that can crash the JVM</strong>.
+   *     limits become 0; views of them stay safe to use, but what they hold is then undefined.
    */
   void run(List<ByteBuffer> buffers) throws Exception;
 }

@@ -10,6 +10,7 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.command.Callbacks;
 import org.prejni.opencl.internal.driver.Cl;
 import org.prejni.opencl.internal.driver.CompilerQuirks;
 import org.prejni.opencl.internal.driver.Frame;

@@ -2,6 +2,7 @@ package org.prejni.opencl;
 
 import java.util.Arrays;
 import java.util.List;
+import org.prejni.opencl.internal.memory.HostData;
 
 /** A box: pixels of an image, or bytes, rows and slices of a buffer. */
 public record Region(long x, long y, long z, long width, long height, long depth) {
@@ -30,6 +31,14 @@ public record Region(long x, long y, long z, long width, long height, long depth
 
   long volume() {
     return Math.multiplyExact(Math.multiplyExact(width, height), depth);
+  }
+
+  /** {@code size} is the region's, in bytes. */
+  void checkHolds(long size, HostData host) {
+    if (host.size != size) {
+      throw new IllegalArgumentException(
+          this + " has " + size + " bytes, but the host data has " + host.size);
+    }
   }
 
   void checkSameSides(Region other) {

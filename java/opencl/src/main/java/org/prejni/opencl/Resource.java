@@ -2,10 +2,12 @@ package org.prejni.opencl;
 
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
+import java.util.Objects;
 import org.prejni.opencl.internal.driver.Cl;
 import org.prejni.opencl.internal.driver.Handle;
 import org.prejni.opencl.internal.driver.Holds;
 import org.prejni.opencl.internal.driver.Trampoline;
+import org.prejni.opencl.internal.memory.Budget;
 
 /**
  * Something that belongs to a {@link Context}. It is released once: by {@link #close}, with its
@@ -13,7 +15,7 @@ import org.prejni.opencl.internal.driver.Trampoline;
  * that are already enqueued are not affected.
  */
 public abstract class Resource implements AutoCloseable {
-  static final Cleaner CLEANER = Cleaner.create();
+  static final Cleaner CLEANER = Budget.CLEANER;
 
   final Context context;
   final Handle handle;
@@ -63,7 +65,7 @@ public abstract class Resource implements AutoCloseable {
   /** For a {@code cl_mem}. */
   final void onMemoryDestroyed(Dispatch dispatch, Runnable callback) {
     context.callbacks.onDestroy(
-        dispatch,
+        Objects.requireNonNull(dispatch, "dispatch") == Dispatch.INLINE,
         callback,
         token ->
             context.driver.call(

@@ -1,16 +1,17 @@
 package org.prejni.opencl;
 
 import java.lang.ref.Reference;
+import org.prejni.opencl.internal.command.EventState;
 
 /** An event that the program ends, for commands to wait on. */
 public final class UserEvent extends Event {
-  UserEvent(Context context, Command command) {
-    super(context, command);
+  UserEvent(Context context, EventState state) {
+    super(context, state);
   }
 
   /** Lets the commands that wait for it run. */
   public void complete() {
-    set(Command.COMPLETE);
+    set(0);
   }
 
   /** Fails it, and with it the commands that wait for it. */
@@ -25,12 +26,12 @@ public final class UserEvent extends Event {
   @Override
   public void close() {
     super.close();
-    command.signal(ErrorCode.CL_INVALID_EVENT.value);
+    context.engine.events.set(state, ErrorCode.CL_INVALID_EVENT.value);
   }
 
   private void set(int status) {
     try {
-      if (!open().signal(status)) {
+      if (!context.engine.events.set(open(), status)) {
         throw new IllegalStateException(
             "the user event has already been set, or its context is closed");
       }

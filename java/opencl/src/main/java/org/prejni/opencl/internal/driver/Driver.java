@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Every call into one platform: checks its version, turns codes into exceptions, knows its ways.
  */
 public final class Driver {
+  private static final int QUEUE_PROPERTIES = 0x1093;
+  private static final int MOST_PLAIN_ARGUMENTS = 5;
   private static final int MOST_RETRIES = 100;
   private static final long RETRY_NANOS = 1_000_000;
 
@@ -24,26 +26,55 @@ public final class Driver {
    * Oclgrind has no threads and no locks. It runs commands inside {@code clFlush}, and spins there
    * while one waits for a user event.
    */
-  public final boolean synchronous;
+  private final boolean isOclgrind;
 
+  private final boolean isRusticl;
   private final ReentrantLock oneAtATime = new ReentrantLock();
+
+  /** Guarded by that lock. */
+  private boolean isFlushing;
 
   public Driver(String name, int version, PublicTypes types) {
     this.name = name;
     this.version = version;
     this.types = types;
-    this.synchronous = name.equals("Oclgrind");
+    this.isOclgrind = name.equals("Oclgrind");
+    this.isRusticl = name.equals("rusticl");
+  }
+
+  /** Oclgrind calls back from inside a flush, and rusticl with the event's lock held. */
+  public boolean allowsCallsInCallbacks() {
+    return !isOclgrind && !isRusticl;
+  }
+
+  /** Tells whether a callback on an event that has ended never comes. */
+  public boolean dropsLateCallbacks() {
+    return isOclgrind;
+  }
+
+  /** Tells whether a marker can be left waiting for a user event. */
+  public boolean waitsForUserEvents() {
+    return !isOclgrind && has(Cl.clEnqueueMarkerWithWaitList);
+  }
+
+  /** Tells whether its CPU devices work in a buffer's host memory, and not in a copy. */
+  public boolean worksInHostMemory() {
+    return !isOclgrind && !isRusticl;
+  }
+
+  public boolean has(Cl function) {
+    return version >= function.since && function.address != 0;
   }
 
   /** Brackets calls into the driver. Outermost of the binding's locks. */
   public void enter() {
-    if (synchronous) {
+    if (isOclgrind) {
       oneAtATime.lock();
     }
   }
 
   public void leave() {
-    if (synchronous) {
+    if (isOclgrind) {
       oneAtATime.unlock();
     }
   }
@@ -118,6 +149,76 @@ public final class Driver {
     long created = invoke(function, Frame.append(arguments, new Object[] {error}));
     check(function, (int) error[0]);
     return created;
+  }
+
+  /**
+   * Calls a function that takes a queue, these arguments, a wait list and an event, and returns the
+   * event. The caller has {@linkplain #enter entered}.
+   */
+  public long enqueue(Cl function, long queue, long[] waits, @Nullable Object... arguments) {
+    long[] words = new long[MOST_PLAIN_ARGUMENTS];
+    int plain = 0;
+    while (plain < Math.min(words.length, arguments.length)
+        && arguments[plain] instanceof Number number) {
+      words[plain++] = number.longValue();
+    }
+    if (plain < arguments.length) {
+      Object[] head = Frame.append(new Object[] {queue}, arguments);
+      long[] event = {0};
+      call(function, Frame.append(head, waits.length, waits, event));
+      return event[0];
+    }
+    // Cheaper than a frame.
+    long event =
+        Native.enqueue(
+            require(function),
+            queue,
+            plain,
+            words[0],
+            words[1],
+            words[2],
+            words[3],
+            words[4],
+            waits,
+            waits.length);
+    check(function, (int) Math.min(event, 0));
+    return event;
+  }
+
+  /** Returns false if the commands may not be on their way yet. */
+  public boolean flush(long queue) {
+    if (!isOclgrind) {
+      return callRetrying(Cl.clFlush, queue, 0) != Status.OUT_OF_HOST_MEMORY;
+    }
+    enter();
+    boolean isNested = isFlushing;
+    try {
+      isFlushing = true;
+      return !isNested && callUnchecked(Cl.clFlush, queue, 0, 0, 0) == 0;
+    } finally {
+      isFlushing = isNested;
+      leave();
+    }
+  }
+
+  /** See {@link Native#eventStatus}. */
+  public long eventStatus(long event) {
+    enter();
+    try {
+      return Native.eventStatus(event);
+    } finally {
+      leave();
+    }
+  }
+
+  public long createQueue(long context, long device, long properties) {
+    return version >= 20
+        ? create(
+            Cl.clCreateCommandQueueWithProperties,
+            context,
+            device,
+            new long[] {QUEUE_PROPERTIES, properties, 0})
+        : create(Cl.clCreateCommandQueue, context, device, properties);
   }
 
   /** Calls a {@code clGet*Info} function, given the arguments up to the query's name. */

@@ -33,6 +33,23 @@ public abstract class Handle {
     };
   }
 
+  /** Returns native memory. An alignment of 0 is the C library's own. */
+  public static Handle allocate(long size, int alignment, Runnable afterFree) {
+    long address = Native.allocate(size, alignment);
+    try {
+      return new Handle("memory", address) {
+        @Override
+        protected void free() {
+          Native.free(address);
+          afterFree.run();
+        }
+      };
+    } catch (OutOfMemoryError e) {
+      Native.free(address);
+      throw e;
+    }
+  }
+
   protected abstract void free();
 
   public final boolean tryAcquire() {
@@ -51,6 +68,16 @@ public abstract class Handle {
     return raw;
   }
 
+  /** Adds a user even after closing, unless it has been freed. */
+  public final boolean tryAcquireAgain() {
+    for (int seen = state; seen != CLOSED; seen = state) {
+      if (STATE.compareAndSet(this, seen, seen + 1)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Adds a user even after closing. The caller must be a user already. */
   public final void acquireAgain() {
     STATE.incrementAndGet(this);
@@ -63,7 +90,11 @@ public abstract class Handle {
   }
 
   public final void close() {
-    if (STATE.getAndUpdate(this, seen -> seen | CLOSED) == 0) {
+    int seen = state;
+    while (seen >= 0 && !STATE.compareAndSet(this, seen, seen | CLOSED)) {
+      seen = state;
+    }
+    if (seen == 0) {
       free();
     }
   }

@@ -3,6 +3,7 @@ package org.prejni.opencl.internal.driver;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 import org.prejni.dispatch.Dispatcher;
 
 /** The native half. It checks nothing: callers have checked every pointer and size. */
@@ -41,15 +42,13 @@ public final class Native {
   /** See {@link Frame}. */
   public static native long callWithFrame(long function, long[] frame, int pointers);
 
-  /** Sets the arguments and enqueues the kernel. Returns the event, or a negative error code. */
+  /**
+   * Sets {@code count} arguments and enqueues the kernel. Returns the event, or else the error's
+   * code in the low half and, in the high half, the complement of 1 + the refused argument, or of
+   * 0.
+   */
   public static native long launch(
-      long queue,
-      long kernel,
-      Object arguments,
-      long[] words,
-      long[] range,
-      long[] waits,
-      int waitCount);
+      long queue, long kernel, long[] words, int wordCount, int count, long[] waits, int waitCount);
 
   /**
    * Calls a function that takes a queue, {@code count} words, a wait list and an event. Returns the
@@ -67,22 +66,32 @@ public final class Native {
       long[] waits,
       int waitCount);
 
-  public static native int eventStatus(long event);
+  /** Returns the status or, if the query failed, its code as an unsigned int. */
+  static native long eventStatus(long event);
 
   /** Sleeps until the event ends, for under a second, or less for no reason. */
-  public static native void nap(long clSetEventCallback, long event, int nanos);
+  public static native void sleepUntilEnd(long clSetEventCallback, long event, int nanos);
 
-  public static native long allocate(long size);
+  static native long allocate(long size, int alignment);
 
-  public static native void free(long address);
+  static native void free(long address);
 
   public static native long address(Buffer direct);
+
+  /** Returns the array behind any heap buffer, or null. */
+  public static native @Nullable Object arrayOfBuffer(Buffer buffer);
+
+  public static native Object arrayOfSegment(Object heapSegment);
+
+  /** Acquires or releases a segment's scope, as the JDK does around its own I/O. */
+  public static native void keepArenaOpen(Object scope, boolean acquire);
 
   /** Returns the length of a C string. */
   public static native int length(long text);
 
+  /** With no array, the offset is an address. */
   public static native void copy(
-      Object array, long byteOffset, long address, long size, boolean toArray);
+      @Nullable Object array, long byteOffset, long address, long size, boolean toArray);
 
   private static native ByteBuffer wrap(long address, int size);
 }

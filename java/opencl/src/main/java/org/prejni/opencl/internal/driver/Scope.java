@@ -1,14 +1,25 @@
 package org.prejni.opencl.internal.driver;
 
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A context's native handle and the handles of its children, which are freed before it. */
 public final class Scope extends Handle {
   public final Driver driver;
   private final Runnable afterRelease;
   private final Set<Handle> children = ConcurrentHashMap.newKeySet();
+
+  /**
+   * OpenCL leaves it undefined to release anything but an event while a command waits for a user
+   * event that is not set. Guarded by itself, as is the count.
+   */
+  private final Queue<Runnable> putOff = new ArrayDeque<>();
+
+  private int unsetUserEvents;
 
   public Scope(Driver driver, long raw, Runnable afterRelease) {
     super("context", raw);
@@ -24,32 +35,52 @@ public final class Scope extends Handle {
   public Handle adopt(String kind, long child, LongConsumer free) {
     return add(
         new Handle(kind, child) {
+          private final Runnable release = () -> free.accept(child);
+
           @Override
           protected void free() {
-            try {
-              free.accept(child);
-            } finally {
-              remove(this);
-            }
+            Scope.this.release(this, release);
           }
         });
   }
 
-  /** The child calls {@link #remove} when it is freed. */
+  /** Adopts a sub-buffer, which holds its parent open. The caller is a user of the parent. */
+  public Handle adoptPart(long part, Handle parent) {
+    parent.acquireAgain();
+    return adopt(
+        "buffer",
+        part,
+        raw -> {
+          driver.callIgnoringError(Cl.clReleaseMemObject, raw, 0);
+          parent.release();
+        });
+  }
+
+  /** The child calls {@link #release(Handle, Runnable)} when it is freed. */
   public <T extends Handle> T add(T child) {
-    acquireAgain();
     children.add(child);
-    if (tryAcquire()) {
-      release();
-    } else {
+    acquireAgain();
+    if (isClosed()) {
       child.close();
     }
     return child;
   }
 
-  public void remove(Handle child) {
+  /** Has the driver release a child, now or as soon as that is defined. */
+  public void release(Handle child, Runnable release) {
     children.remove(child);
-    release();
+    synchronized (putOff) {
+      if (unsetUserEvents > 0) {
+        putOff.add(release);
+        return;
+      }
+    }
+    releaseNow(release);
+  }
+
+  /** Releases a buffer that was never a child. The caller is a user of this handle. */
+  public void releaseBuffer(long buffer) {
+    adopt("buffer", buffer, Cl.clReleaseMemObject).close();
   }
 
   public void closeAll() {
@@ -61,5 +92,36 @@ public final class Scope extends Handle {
   protected void free() {
     driver.callIgnoringError(Cl.clReleaseContext, raw, 0);
     afterRelease.run();
+  }
+
+  void putOffReleases() {
+    acquireAgain();
+    synchronized (putOff) {
+      unsetUserEvents++;
+    }
+  }
+
+  void resumeReleases() {
+    synchronized (putOff) {
+      unsetUserEvents--;
+    }
+    for (Runnable release = nextDue(); release != null; release = nextDue()) {
+      releaseNow(release);
+    }
+    release();
+  }
+
+  private @Nullable Runnable nextDue() {
+    synchronized (putOff) {
+      return unsetUserEvents == 0 ? putOff.poll() : null;
+    }
+  }
+
+  private void releaseNow(Runnable release) {
+    try {
+      release.run();
+    } finally {
+      release();
+    }
   }
 }

@@ -1,37 +1,235 @@
 package org.prejni.opencl.internal.memory;
 
+import java.lang.ref.Reference;
+import java.lang.reflect.Array;
 import java.nio.Buffer;
-import java.nio.CharBuffer;
-import java.nio.DoubleBuffer;
-import java.nio.FloatBuffer;
-import java.nio.IntBuffer;
-import java.nio.LongBuffer;
-import java.nio.ShortBuffer;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Handle;
+import org.prejni.opencl.internal.driver.Holds;
+import org.prejni.opencl.internal.driver.Native;
 
-/** The host's side of a command: a primitive array, or what remains of an NIO buffer. */
+/**
+ * The host's side of a command: a primitive array, what remains of an NIO buffer, or a {@code
+ * MemorySegment}.
+ */
 public final class HostData {
-  private HostData() {}
+  /** Stands for all native memory, in which {@link #start} is an address. */
+  private static final Object NATIVE_MEMORY = new Object();
 
-  public static boolean isHostData(Object value) {
-    return isArray(value) || value instanceof Buffer;
+  /** An array is pinned during a copy, which may hold up the collector. */
+  private static final long LONGEST_COPY = 16 << 20;
+
+  public final long size;
+
+  /** Not 0 if a driver can use the memory where it is, as long as this object is reachable. */
+  public final long address;
+
+  /** The array behind it, {@link #NATIVE_MEMORY}, or null for text, which cannot change. */
+  final @Nullable Object base;
+
+  /** The bytes of the base that it may touch. */
+  final long start;
+
+  final long end;
+
+  /** What the program passed, or a duplicate, which keeps native memory alive. */
+  private final Object original;
+
+  /** What to copy through, if plain bytes will not do. */
+  private final @Nullable Buffer converter;
+
+  /** The scope of its {@code Arena}, if it has one. */
+  private final @Nullable Object arena;
+
+  private HostData(
+      Object original, @Nullable Object base, long start, long size, @Nullable Buffer converter) {
+    this.original = original;
+    this.base = base;
+    this.size = size;
+    this.converter = converter;
+    boolean isNative = base == NATIVE_MEMORY;
+    this.address = isNative && converter == null ? start : 0;
+    this.arena = isNative ? Segments.arenaOf(original) : null;
+    this.start = start;
+    // A heap buffer that hides its array hides its place in it, too.
+    this.end = isNative || converter == null ? start + size : Long.MAX_VALUE;
   }
 
-  /** Returns the primitive type of host data's elements. */
-  public static Class<?> elementOf(Object host) {
+  public static HostData of(Object host, boolean isTarget) {
+    Objects.requireNonNull(host, "host");
     if (isArray(host)) {
-      return host.getClass().getComponentType();
-    } else if (host instanceof FloatBuffer) {
-      return float.class;
-    } else if (host instanceof IntBuffer) {
-      return int.class;
-    } else if (host instanceof DoubleBuffer) {
-      return double.class;
-    } else if (host instanceof LongBuffer) {
-      return long.class;
-    } else if (host instanceof ShortBuffer) {
-      return short.class;
+      return new HostData(host, host, 0, (long) Array.getLength(host) * elementSize(host), null);
     }
-    return host instanceof CharBuffer ? char.class : byte.class;
+    if (!isHostData(host)) {
+      throw new IllegalArgumentException(
+          "host data is a primitive array or an NIO buffer or a MemorySegment, not a "
+              + host.getClass().getTypeName());
+    }
+    if (isTarget && (host instanceof Buffer b ? b.isReadOnly() : Segments.isReadOnly(host))) {
+      throw new IllegalArgumentException(
+          "the device cannot write to a read-only "
+              + (host instanceof Buffer ? host.getClass().getSimpleName() : "MemorySegment"));
+    }
+    if (host instanceof Buffer buffer) {
+      // Its position and limit are now this object's alone.
+      return of(buffer.duplicate());
+    }
+    Object array = Segments.arrayOf(host);
+    return new HostData(
+        host,
+        array == null ? NATIVE_MEMORY : array,
+        Segments.address(host),
+        Segments.byteSize(host),
+        null);
+  }
+
+  private static HostData of(Buffer buffer) {
+    long element = elementSize(buffer);
+    long size = buffer.remaining() * element;
+    if (buffer.hasArray()) {
+      long start = (buffer.arrayOffset() + (long) buffer.position()) * element;
+      return new HostData(buffer, buffer.array(), start, size, null);
+    }
+    boolean isPlain = buffer.isDirect() && Buffers.isInNativeOrder(buffer);
+    if (!isPlain && size > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          "a read-only heap buffer must be under 2 GiB; pass its array instead");
+    }
+    if (!buffer.isDirect()) {
+      return new HostData(buffer, Native.arrayOfBuffer(buffer), 0, size, buffer);
+    }
+    long address = Native.address(buffer) + buffer.position() * element;
+    // A view of its own, since a confined arena's buffer cannot be used on the thread that copies.
+    Buffer swapped = isPlain ? null : Buffers.swappedView(address, size, elementOf(buffer));
+    return new HostData(buffer, NATIVE_MEMORY, address, size, swapped);
+  }
+
+  public static boolean isHostData(Object value) {
+    return isArray(value) || value instanceof Buffer || Segments.isSegment(value);
+  }
+
+  /** Returns the primitive type of host data's elements. A native segment has bytes. */
+  public static Class<?> elementOf(Object host) {
+    if (host instanceof Buffer buffer) {
+      return Buffers.elementOf(buffer);
+    }
+    Object array = isArray(host) ? host : Segments.isSegment(host) ? Segments.arrayOf(host) : null;
+    return array == null ? byte.class : array.getClass().getComponentType();
+  }
+
+  public boolean isInPlace() {
+    return address != 0;
+  }
+
+  /** Tells whether it lies in the Java heap. */
+  public boolean isOnHeap() {
+    return base != NATIVE_MEMORY;
+  }
+
+  public boolean overlaps(HostData other) {
+    return base != null && base == other.base && start < other.end && other.start < end;
+  }
+
+  /** Tells whether both are known to be the same bytes, read in the same way. */
+  public boolean isSameAs(HostData other) {
+    return converter == null
+        && other.converter == null
+        && base == other.base
+        && start == other.start
+        && size == other.size;
+  }
+
+  /**
+   * Keeps the memory valid until the result is closed: its {@code Arena} cannot close meanwhile.
+   * Throws if that is closed, or confined to another thread.
+   */
+  public Handle pin() {
+    Handle pin =
+        Handle.of(
+            "host data",
+            address,
+            unused -> {
+              if (arena != null) {
+                Native.keepArenaOpen(arena, false);
+              }
+              Reference.reachabilityFence(original);
+            });
+    if (arena != null) {
+      Native.keepArenaOpen(arena, true);
+    }
+    return pin;
+  }
+
+  public boolean hasArena() {
+    return arena != null;
+  }
+
+  /** Returns a view that the JDK guards against its arena's closing. */
+  ByteBuffer arenaView(long offset, long length) {
+    return Segments.view(original, offset, length);
+  }
+
+  /** Copies the data to native memory now. */
+  public void copyTo(long memory) {
+    Handle pin = pin();
+    try {
+      if (isInPlace()) {
+        Native.copy(null, address, memory, size, false);
+      } else {
+        copy(memory, false);
+      }
+    } finally {
+      pin.close();
+    }
+  }
+
+  /** Returns the address of the data as it is now, valid until the holds are closed. */
+  public long stage(Holds holds) {
+    if (!isInPlace()) {
+      long memory = holds.allocate(size);
+      copyTo(memory);
+      return memory;
+    }
+    Handle pin = pin();
+    try {
+      return holds.add(pin);
+    } finally {
+      pin.close();
+    }
+  }
+
+  /** Copies between this data, which is not in place, and native memory of the same size. */
+  public void copy(long memory, boolean toHost) {
+    if (converter != null) {
+      Buffer view = Buffers.view(Native.view(memory, size), Buffers.elementOf(converter));
+      Buffer own = converter.duplicate();
+      Buffers.put(toHost ? own : view, toHost ? view : own);
+      return;
+    }
+    Object array = Objects.requireNonNull(base);
+    if (toHost && array instanceof boolean[] flags) {
+      // The JVM assumes that a boolean is 0 or 1.
+      ByteBuffer bytes = Native.view(memory, size);
+      for (int i = 0; i < flags.length; i++) {
+        flags[i] = bytes.get(i) != 0;
+      }
+      return;
+    }
+    for (long done = 0; done < size; done += LONGEST_COPY) {
+      Native.copy(array, start + done, memory + done, Math.min(LONGEST_COPY, size - done), toHost);
+    }
+  }
+
+  private static int elementSize(Object host) {
+    Class<?> element = elementOf(host);
+    if (element == float.class || element == int.class) {
+      return 4;
+    } else if (element == double.class || element == long.class) {
+      return 8;
+    }
+    return element == short.class || element == char.class ? 2 : 1;
   }
 
   private static boolean isArray(Object value) {
