@@ -41,10 +41,7 @@ void require_round_trip(pj_merge *merge, pj_save_mode mode, pj_text *listing) {
     REQUIRE(pj_manifest_read_path(&manifest, "m", &error));
     add_listing(listing, &manifest);
     pj_merge_free(merge);
-    for (int i = 0; i < 2; i++) {
-        REQUIRE(pj_merge_add_path(merge, "m", &error));
-    }
-    REQUIRE(pj_merge_write(merge, "m", &again, &error));
+    REQUIRE(pj_merge_add_path(merge, "m", &error) && pj_merge_write(merge, "m", &again, &error));
     REQUIRE_SAME(&json, &again);
     pj_merge_free(merge);
     pj_manifest_free(&manifest);

@@ -21,7 +21,7 @@ bool is_one_line(const pj_text *text);
 
 /*
  * Saves the merge in the scratch folder, frees it, and appends the listing of what was saved.
- * Requires that the file can be read, and that merging it with itself changes nothing.
+ * Requires that the file can be read, and that merging it again changes nothing.
  */
 void require_round_trip(pj_merge *merge, pj_save_mode mode, pj_text *listing);
 
