@@ -36,10 +36,19 @@ static atomic_size_t reference_count;
 static atomic_long undeleted;
 static atomic_long wrong;
 
-/* A thread that sets this stops in its next IsSameObject, as under a debugger. */
-static _Thread_local bool is_to_stop;
+/* A thread stops in its next IsSameObject, or NewWeakGlobalRef, as under a debugger. */
+static _Thread_local bool stops_comparing;
+static _Thread_local bool stops_making;
 static sem_t stopped;
 static sem_t resumed;
+
+static void stop_if_asked(bool *is_asked) {
+    if (*is_asked) {
+        *is_asked = false;
+        sem_post(&stopped);
+        sem_wait(&resumed);
+    }
+}
 
 static jlong JNICALL get_long(JNIEnv *env, jobject object, jfieldID field) {
     (void)env, (void)field;
@@ -48,11 +57,7 @@ static jlong JNICALL get_long(JNIEnv *env, jobject object, jfieldID field) {
 
 static jboolean JNICALL is_cleared(JNIEnv *env, jobject weak, jobject null) {
     (void)env, (void)null;
-    if (is_to_stop) {
-        is_to_stop = false;
-        sem_post(&stopped);
-        sem_wait(&resumed);
-    }
+    stop_if_asked(&stops_comparing);
     weak_reference *reference = (weak_reference *)weak;
     if (atomic_load_explicit(&reference->is_deleted, memory_order_relaxed)) {
         wrong++;
@@ -62,6 +67,7 @@ static jboolean JNICALL is_cleared(JNIEnv *env, jobject weak, jobject null) {
 
 static jweak JNICALL new_weak(JNIEnv *env, jobject object) {
     (void)env;
+    stop_if_asked(&stops_making);
     weak_reference *made = &references[reference_count++];
     made->target = (class_object *)object;
     undeleted++;
@@ -82,6 +88,11 @@ static class_object *load(uint8_t *klass) {
     object->klass = klass;
     object->holders = 1;
     return object;
+}
+
+static const char *name_of(size_t number, char *name) {
+    snprintf(name, NAME_SIZE, "field%zu", number);
+    return name;
 }
 
 static pj_key key_of(const class_object *object, const char *name) {
@@ -109,10 +120,9 @@ static void unload_a_batch(void) {
     static uint8_t klass;
     class_object *object = load(&klass);
     pj_class *cached = pj_class_intern(NULL, (jclass)object);
-    for (int i = 0; i < BATCH; i++) {
+    for (size_t i = 0; i < BATCH; i++) {
         char name[NAME_SIZE];
-        snprintf(name, sizeof name, "%d", i);
-        assert_non_null(pj_map_add(&cached->entries, key_of(object, name), object));
+        assert_non_null(pj_map_add(&cached->entries, key_of(object, name_of(i, name)), object));
     }
     object->holders = 0;
     sweep();
@@ -179,8 +189,59 @@ static void a_reused_buffer_is_read_to_its_end(void **state) {
 }
 
 static void *get_and_stop(void *object) {
-    is_to_stop = true;
+    stops_comparing = true;
     return get(object, "name");
+}
+
+static void *intern_and_stop(void *object) {
+    stops_making = true;
+    return pj_class_intern(NULL, object);
+}
+
+static pthread_t start_until_stopped(void *(*body)(void *), class_object *object) {
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, body, object), 0);
+    sem_wait(&stopped);
+    return thread;
+}
+
+static void *resume(pthread_t thread) {
+    sem_post(&resumed);
+    void *answer;
+    pthread_join(thread, &answer);
+    return answer;
+}
+
+static void two_threads_add_a_class_once(void **state) {
+    (void)state;
+    static uint8_t klass;
+    class_object *object = load(&klass);
+    pthread_t other = start_until_stopped(intern_and_stop, object);
+    const pj_class *cached = pj_class_intern(NULL, (jclass)object);
+    assert_ptr_equal(resume(other), cached);
+    object->holders = 0;
+}
+
+static void a_reader_finds_an_entry_that_has_moved_past_it(void **state) {
+    (void)state;
+    static uint8_t klasses[2];
+    class_object *object = load(&klasses[0]);
+    class_object *old = load(&klasses[1]);
+    pj_class_entries *entries = &pj_class_intern(NULL, (jclass)object)->entries;
+    pj_key key = key_of(object, "name");
+    const pj_map_entry *wanted = pj_map_add(entries, key, object);
+    const pj_map_entry *in_front =
+        pj_map_add(&pj_class_intern(NULL, (jclass)old)->entries, key, old);
+    assert_ptr_equal(in_front->next_in_bucket, wanted);
+    old->holders = 0;
+    pthread_t reader = start_until_stopped(get_and_stop, object);
+    /* Growth turns each chain round. */
+    for (size_t i = 0; in_front->next_in_bucket == wanted; i++) {
+        char name[NAME_SIZE];
+        pj_map_add(entries, key_of(object, name_of(i, name)), object);
+    }
+    assert_ptr_equal(resume(reader), object);
+    object->holders = 0;
 }
 
 static void a_stopped_reader_keeps_its_entry_and_holds_up_nobody(void **state) {
@@ -191,17 +252,12 @@ static void a_stopped_reader_keeps_its_entry_and_holds_up_nobody(void **state) {
     const weak_reference *reference = &references[reference_count - 1];
     old->holders = 0;
     class_object *successor = load(&klass);
-    pthread_t reader;
-    assert_int_equal(pthread_create(&reader, NULL, get_and_stop, successor), 0);
-    sem_wait(&stopped);
+    pthread_t reader = start_until_stopped(get_and_stop, successor);
     unload_a_batch();
     unload_a_batch();
     bool was_deleted = reference->is_deleted;
-    sem_post(&resumed);
-    void *answer;
-    pthread_join(reader, &answer);
+    assert_null(resume(reader));
     assert_false(was_deleted);
-    assert_null(answer);
     successor->holders = 0;
 }
 
@@ -218,11 +274,6 @@ static void race(void *(*body)(void *), void *argument) {
 
 /* A key's value points here, to what its writer stored before the put. */
 static size_t payloads[THREADS * EACH];
-
-static const char *name_of(size_t number, char *name) {
-    snprintf(name, NAME_SIZE, "field%zu", number);
-    return name;
-}
 
 static void *put_and_get(void *object) {
     /* Only ever relaxed, so that it orders nothing for the map. */
@@ -298,6 +349,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_class_at_an_old_address_gets_nothing_of_the_old_one),
         TEST(a_reused_buffer_is_read_to_its_end),
+        TEST(two_threads_add_a_class_once),
+        TEST(a_reader_finds_an_entry_that_has_moved_past_it),
         TEST(a_stopped_reader_keeps_its_entry_and_holds_up_nobody),
         TEST(growth_loses_and_confuses_nothing),
         TEST(classes_that_take_each_others_place_are_not_confused),
