@@ -35,6 +35,11 @@ void pj_origin_start(jvmtiEnv *environment) {
     if ((*jvmti)->GetSystemProperty(jvmti, "java.home", &java_home) == JVMTI_ERROR_OUT_OF_MEMORY) {
         fputs("prejni: warning: out of memory; the JDK's own look-ups are listed too\n", stderr);
     }
+    /* JDK 8's launcher lies outside its java.home. */
+    char *last = java_home == NULL ? NULL : strrchr(java_home, '/');
+    if (last != NULL && strcmp(last, "/jre") == 0) {
+        last[1] = '\0';
+    }
 }
 
 typedef struct {
