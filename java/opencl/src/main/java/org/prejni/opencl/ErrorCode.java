@@ -46,7 +46,10 @@ public enum ErrorCode {
   CL_INVALID_KERNEL(-48, "pass a kernel"),
   CL_INVALID_ARG_INDEX(-49, "pass as many arguments as the kernel has"),
   CL_INVALID_ARG_VALUE(-50, "pass a value of the declared type"),
-  CL_INVALID_ARG_SIZE(-51, "pass a value of the declared type's size"),
+  CL_INVALID_ARG_SIZE(
+      -51,
+      "pass a value of the declared type's size; Mesa 22 also needs a struct's final padding"
+          + " declared as a member"),
   CL_INVALID_KERNEL_ARGS(-52, "set every argument"),
   CL_INVALID_WORK_DIMENSION(-53, "use one to three dimensions"),
   CL_INVALID_WORK_GROUP_SIZE(

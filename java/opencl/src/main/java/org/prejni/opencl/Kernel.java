@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.prejni.opencl.internal.command.Launch;
 import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.CompilerQuirks;
 import org.prejni.opencl.internal.driver.Driver;
 import org.prejni.opencl.internal.driver.Frame;
 
@@ -98,7 +99,11 @@ public final class Kernel extends Resource {
         Long.BYTES,
         bytes,
         null);
-    return bytes[0];
+    return corrected(device, bytes[0]);
+  }
+
+  private static long corrected(Device device, long localMemory) {
+    return CompilerQuirks.localMemory(device.platform().name(), device::driverVersion, localMemory);
   }
 
   public String name() {
@@ -130,7 +135,7 @@ public final class Kernel extends Resource {
 
   /** Returns the bytes of local memory that a work-group uses. */
   public long localMemory(Device device) {
-    return workGroupInfo(device, LOCAL_MEM_SIZE).getLong();
+    return corrected(device, workGroupInfo(device, LOCAL_MEM_SIZE).getLong());
   }
 
   /** Returns any value of {@code clGetKernelInfo}, in native byte order. */

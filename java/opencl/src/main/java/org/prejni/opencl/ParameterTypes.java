@@ -126,9 +126,9 @@ final class ParameterTypes {
         .retainAll(read.entrySet());
   }
 
-  /** A name that no part spells out was made by a macro. */
+  /** A kernel that no part spells out was made by a macro. */
   private static boolean mayDefine(Program part, String kernel, List<Program> parts) {
-    Pattern name = Pattern.compile("(?<!\\w)" + Pattern.quote(kernel) + "\\s*\\(");
+    Pattern name = Pattern.compile("void\\s+" + Pattern.quote(kernel) + "\\s*\\(");
     return contains(part, name) || parts.stream().noneMatch(other -> contains(other, name));
   }
 

@@ -2,7 +2,6 @@ package org.prejni.tests.opencl;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
@@ -131,7 +130,7 @@ final class TypeScenarios extends Scenarios {
   public void eachPartOfALinkHasItsOwnTypedefs() {
     String other =
         """
-        typedef int real; // Not as for scale.
+        typedef int real; // Not as for scale().
         kernel void count(global real *x, real by) { *x += by; }
         """;
     Program linked;
@@ -141,6 +140,29 @@ final class TypeScenarios extends Scenarios {
     }
     assertScalesFloats(linked.kernel("scale"));
     refuses(linked.kernel("count"), 1, 2f, "Integer");
+  }
+
+  public void aLibraryLinksWithTypedefs() {
+    String caller =
+        """
+        typedef float real;
+        real times(real a, real b);
+        kernel void scale(global real *x, real by) { *x = times(*x, by); }
+        """;
+    Program part = context.source("typedef float f; f times(f a, f b) { return a * b; }").compile();
+    Program library = context.link(part).options("-create-library").build();
+    assertScalesFloats(
+        context.link(context.source(caller).compile(), library).build().kernel("scale"));
+  }
+
+  public void aHeaderMayBeInAFolder() {
+    String source = "#include \"my/types/real.h\"\n" + SCALE;
+    assertScalesFloats(
+        context
+            .source(source)
+            .header("my/types/real.h", "typedef float real;")
+            .build()
+            .kernel("scale"));
   }
 
   public void wrappedProgramsAreAskedAndBinariesStillRun() {
@@ -164,7 +186,13 @@ final class TypeScenarios extends Scenarios {
             .options("-D REAL=float -cl-mad-enable");
     Program program = builder.buildAsync().join();
     assertScalesFloats(program.kernel("scale"));
-    assertTrue(program.log(context.device()).contains("mind the gap"));
+    // Rusticl logs no warnings.
+    assertEquals(
+        context
+            .build("#warning mind the gap\nkernel void k(global int *p) {}")
+            .log(context.device())
+            .contains("mind the gap"),
+        program.log(context.device()).contains("mind the gap"));
     float[] x = {3};
     queue.launch(context.binaries(program.binaries()).build().kernel("scale"), ONE, x, 2f).await();
     assertEquals(6, x[0]);
@@ -228,10 +256,11 @@ final class TypeScenarios extends Scenarios {
         typedef struct __attribute__((packed)) { char c; int i; } tight;
         typedef struct __attribute__((aligned(32))) { short s; } wide;
         typedef struct { uchar3 rgb; body pair[2]; char c; tight t; wide w; long id; } scene;
-        kernel void move(global scene *all, body by, global int *size) {
+        typedef struct { short by; float3 at; } push;
+        kernel void move(global scene *all, push by, global int *size) {
           global scene *s = all + get_global_id(0);
           s->pair[1].at.z += by.at.y;
-          s->id = s->rgb.z + s->pair[1].grid[1][2] + s->t.i + s->w.s + by.grid[1][0];
+          s->id = s->rgb.z + s->pair[1].grid[1][2] + s->t.i + s->w.s + by.by;
           *size = sizeof(scene);
         }
         """;
@@ -256,7 +285,12 @@ final class TypeScenarios extends Scenarios {
     Struct last = scene.at(scenes, 1);
     last.set("rgb[2]", (byte) 1).set("pair[1].grid[1][2]", (short) 20).set("t.i", 300);
     last.set("w.s", (short) 4000).set("pair[1].at", Value.floats(1, 2, 3));
-    Struct by = body.newStruct().set("at[1]", 0.5f).set("grid[1][0]", (short) 10_000);
+    StructType push =
+        StructType.builder()
+            .scalar("by", ElementType.SHORT)
+            .vector("at", ElementType.FLOAT, 3)
+            .build();
+    Struct by = push.newStruct().set("at[1]", 0.5f).set("by", (short) 10_000);
     DeviceBuffer all = context.newBuffer(scenes);
     DeviceBuffer size = context.newBuffer(4);
     queue.launch(context.build(source).kernel("move"), Range.of(2), all, by.toValue(), size);

@@ -4,8 +4,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.function.Supplier;
 
-/** What some drivers need of builds, by the platform's name. */
+/** What some drivers need of builds, and get wrong about kernels, by the platform's name. */
 public final class CompilerQuirks {
   private static final String RUSTICL = "rusticl";
   private static final byte[] RUSTICL_MAGIC = RUSTICL.getBytes(StandardCharsets.US_ASCII);
@@ -19,6 +20,13 @@ public final class CompilerQuirks {
    */
   public static String compileOptions(String platform) {
     return platform.equals(RUSTICL) ? "-fwrapv " : "";
+  }
+
+  /** Corrects {@code CL_KERNEL_LOCAL_MEM_SIZE}: Mesa 22 counts a kernel's own arrays twice. */
+  public static long localMemory(String platform, Supplier<String> driverVersion, long reported) {
+    return platform.equals(RUSTICL) && driverVersion.get().startsWith("22.")
+        ? reported / 2
+        : reported;
   }
 
   /**
