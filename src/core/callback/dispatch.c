@@ -17,15 +17,8 @@ enum {
     RECORD_WORDS = sizeof(pj_record) / sizeof(jlong)
 };
 
-typedef jlong upcall_stub(jlong token, jlong first, jlong second, jlong third);
-
 struct prejni_dispatcher {
     pj_ring *ring;
-    /* The fast ways in for foreign threads. There is one at most, and none if `is_weak`. */
-    upcall_stub *stub;
-    jobject mailboxes;
-    jmethodID call_from_mailbox;
-
     /* Weak if the binding can be unloaded: its callbacks would otherwise keep its loader alive. */
     jobject object;
     bool is_weak;
@@ -82,23 +75,6 @@ static void *deliver(void *data) {
     return NULL;
 }
 
-/* An older jar has no mailboxes, and calls do without. So they do if memory is short. */
-static void connect_mailboxes(JNIEnv *env, prejni_dispatcher *dispatcher, jobject object) {
-    jobject memory = (*env)->NewDirectByteBuffer(env, pj_mailboxes, sizeof pj_mailboxes);
-    jobject reader = memory == NULL ? NULL
-                                    : pj_call(env, object, "mailboxes",
-                                              "(Ljava/nio/ByteBuffer;)Ljava/lang/Object;", memory)
-                                          .l;
-    if (reader != NULL) {
-        dispatcher->call_from_mailbox =
-            (*env)->GetMethodID(env, (*env)->GetObjectClass(env, reader), "call", "(I)J");
-    }
-    if (dispatcher->call_from_mailbox != NULL) {
-        dispatcher->mailboxes = pj_new_global(env, reader, false);
-    }
-    (*env)->ExceptionClear(env);
-}
-
 /* Members come from the object's own class, so a shaded jar works too. */
 static bool connect(JNIEnv *env, prejni_dispatcher *dispatcher, jobject object) {
     jclass klass = (*env)->GetObjectClass(env, object);
@@ -109,16 +85,7 @@ static bool connect(JNIEnv *env, prejni_dispatcher *dispatcher, jobject object) 
         return false;
     }
     dispatcher->is_weak = pj_can_unload(env, (*env)->GetObjectField(env, object, owner));
-    /* A stub or mailboxes, too, would keep the loader alive. */
-    if (!dispatcher->is_weak) {
-        dispatcher->stub = (upcall_stub *)(intptr_t)pj_call(env, object, "upcallStub", "()J").j;
-        if (!(*env)->ExceptionCheck(env) && dispatcher->stub == NULL) {
-            connect_mailboxes(env, dispatcher, object);
-        }
-    }
-    jlongArray batch = (*env)->ExceptionCheck(env)
-                           ? NULL
-                           : (*env)->NewLongArray(env, BATCH_RECORDS * RECORD_WORDS);
+    jlongArray batch = (*env)->NewLongArray(env, BATCH_RECORDS * RECORD_WORDS);
     return batch != NULL && (dispatcher->batch = pj_new_global(env, batch, false)) != NULL &&
            (dispatcher->object = pj_new_global(env, object, dispatcher->is_weak)) != NULL;
 }
@@ -165,64 +132,26 @@ prejni_status prejni_dispatcher_open(JNIEnv *env, jobject object, prejni_dispatc
     return PREJNI_OK;
 }
 
-static prejni_status check_result(JNIEnv *env, jlong *result) {
-    if (pj_handle_exception(env, NULL, NULL)) {
-        *result = 0;
-        return PREJNI_EXCEPTION;
-    }
-    return PREJNI_OK;
-}
-
-static prejni_status call_with_arguments(JNIEnv *env, const prejni_dispatcher *dispatcher,
-                                         const jvalue arguments[4], jlong *result) {
-    jobject object = pin(env, dispatcher);
-    if (object == NULL) {
-        return check_result(env, result);
-    }
-    *result = (*env)->CallLongMethodA(env, object, dispatcher->call, arguments);
-    prejni_status status = check_result(env, result);
-    unpin(env, dispatcher, object);
-    return status;
-}
-
-/* Under a stub, a stack that overflows on the way in ends the VM. */
-static inline bool may_use_stub(const pj_thread *self) {
-    return self->is_foreign && self->depth == 1 &&
-           (uintptr_t)__builtin_frame_address(0) > self->roomy_above;
-}
-
 /* Kept apart, so that a queued call does not pay for its registers. */
 static __attribute__((noinline)) prejni_status call_inline(const prejni_dispatcher *dispatcher,
                                                            jlong token, jlong first, jlong second,
                                                            jlong third, jlong *result) {
-    jlong unwanted;
-    result = result == NULL ? &unwanted : result;
     prejni_scope scope;
     JNIEnv *env = pj_enter(&scope);
     if (env == NULL) {
         return PREJNI_NO_VM;
     }
-    const pj_thread *self = scope.thread;
-    prejni_status status = PREJNI_OK;
-    if (dispatcher->stub != NULL && may_use_stub(self)) {
-        *result = dispatcher->stub(token, first, second, third);
-    } else if (dispatcher->mailboxes != NULL && self->mailbox != NULL && self->depth == 1) {
-        /* HotSpot takes about 10 ns over each argument, so one stands for the four. */
-        jlong *words = self->mailbox->words;
-        words[0] = token;
-        words[1] = first;
-        words[2] = second;
-        words[3] = third;
-        const jvalue offset = {.i = (jint)((char *)words - (char *)pj_mailboxes)};
-        *result = (*env)->CallLongMethodA(env, dispatcher->mailboxes, dispatcher->call_from_mailbox,
-                                          &offset);
-        status = check_result(env, result);
-    } else {
-        const jvalue arguments[] = {{.j = token}, {.j = first}, {.j = second}, {.j = third}};
-        status = call_with_arguments(env, dispatcher, arguments, result);
+    const jvalue arguments[] = {{.j = token}, {.j = first}, {.j = second}, {.j = third}};
+    jobject object = pin(env, dispatcher);
+    jlong value =
+        object == NULL ? 0 : (*env)->CallLongMethodA(env, object, dispatcher->call, arguments);
+    bool threw = pj_handle_exception(env, NULL, NULL);
+    if (!threw && result != NULL) {
+        *result = value;
     }
+    unpin(env, dispatcher, object);
     pj_leave(&scope);
-    return status;
+    return threw ? PREJNI_EXCEPTION : PREJNI_OK;
 }
 
 prejni_status prejni_dispatch(prejni_dispatcher *dispatcher, prejni_token token, jlong first,
@@ -257,7 +186,6 @@ void prejni_dispatcher_close(prejni_dispatcher *dispatcher) {
     if (env != NULL) {
         pj_delete_global(env, dispatcher->object, dispatcher->is_weak);
         pj_delete_global(env, dispatcher->batch, false);
-        pj_delete_global(env, dispatcher->mailboxes, false);
         pj_leave(&scope);
     }
     sem_destroy(&dispatcher->thread_started);

@@ -4,19 +4,11 @@
 
 #include <string.h>
 
-enum {
-    ROOM = 256 * 1024,
-    REACH = 64 * 1024
-};
-
-pj_mailbox pj_mailboxes[PJ_MAILBOXES];
-
 static PJ_THREAD_LOCAL pj_thread current;
 
 static _Atomic(JavaVM *) the_vm;
 static _Atomic(pj_exit_state *) exit_state;
 static atomic_uint next_counter;
-static atomic_bool mailbox_is_taken[PJ_MAILBOXES];
 
 prejni_status prejni_threads_init(JNIEnv *env) {
     if (atomic_load(&exit_state) != NULL) {
@@ -58,15 +50,6 @@ pj_thread *pj_this_thread(void) {
     return self->inside != NULL ? self : introduce(self);
 }
 
-static pj_mailbox *take_mailbox(void) {
-    for (size_t i = 0; i < PJ_MAILBOXES; i++) {
-        if (!atomic_exchange(&mailbox_is_taken[i], true)) {
-            return &pj_mailboxes[i];
-        }
-    }
-    return NULL;
-}
-
 void pj_detach(pj_thread *self) {
     self->detach_on_leave = false;
     (*self->vm)->DetachCurrentThread(self->vm);
@@ -75,27 +58,11 @@ void pj_detach(pj_thread *self) {
 static void on_thread_end(void *data) {
     pj_thread *self = data;
     self->has_ended = true;
-    if (self->mailbox != NULL) {
-        atomic_store(&mailbox_is_taken[self->mailbox - pj_mailboxes], false);
-        self->mailbox = NULL;
-    }
     if (self->depth == 0 && pj_count_in(self)) {
         pj_detach(self);
         pj_count_out(self);
     }
     pj_note_foreign_thread(-1);
-}
-
-/*
- * HotSpot keeps about 100 KiB of a stack to itself. It may also end the first thread's stack sooner
- * than the system does, so this stays near the spot where attaching has just run Java.
- */
-static uintptr_t lowest_roomy_address(uintptr_t attached_at) {
-    uintptr_t end = pj_stack_end();
-    if (end == 0) {
-        return UINTPTR_MAX;
-    }
-    return attached_at - end > ROOM + REACH ? attached_at - REACH : end + ROOM;
 }
 
 JNIEnv *pj_attach(pj_thread *self) {
@@ -108,10 +75,8 @@ JNIEnv *pj_attach(pj_thread *self) {
     }
     if (!self->is_foreign && pj_at_thread_end(on_thread_end, self)) {
         self->is_foreign = true;
-        self->mailbox = take_mailbox();
         pj_note_foreign_thread(1);
     }
-    self->roomy_above = lowest_roomy_address((uintptr_t)__builtin_frame_address(0));
     self->detach_on_leave = self->has_ended || !self->is_foreign;
     pj_watch_process_exit(self->exit_state);
     return env;

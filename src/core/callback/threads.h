@@ -8,17 +8,6 @@
 #include <prejni/callbacks.h>
 #include <prejni/threads.h>
 
-enum {
-    PJ_MAILBOXES = 64
-};
-
-/* Where a thread leaves a call's words for Java, which reads them before it runs anything else. */
-typedef struct {
-    _Alignas(64) jlong words[4];
-} pj_mailbox;
-
-extern pj_mailbox pj_mailboxes[PJ_MAILBOXES];
-
 /* What this copy of the library knows of a thread. Only that thread touches it. */
 typedef struct {
     /* These three are set by its first scope. */
@@ -26,10 +15,6 @@ typedef struct {
     const pj_exit_state *exit_state;
     atomic_int *inside;
 
-    /* NULL unless the thread is foreign, and one was free. */
-    pj_mailbox *mailbox;
-    /* If it is foreign: above this address, its stack surely has room to enter Java. */
-    uintptr_t roomy_above;
     unsigned depth;
     /* This library attached the thread, and will hear of its end. */
     bool is_foreign;

@@ -120,14 +120,3 @@ void pj_describe_thread(char *buffer, size_t size) {
 void pj_name_thread(const char *name) {
     prctl(PR_SET_NAME, name);
 }
-
-uintptr_t pj_stack_end(void) {
-    pthread_attr_t attributes;
-    void *end = NULL;
-    size_t size;
-    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &end, &size);
-        pthread_attr_destroy(&attributes);
-    }
-    return (uintptr_t)end;
-}

@@ -28,9 +28,6 @@ void pj_at_process_exit(bool (*may_hang)(void));
 void pj_describe_thread(char *buffer, size_t size);
 void pj_name_thread(const char *name);
 
-/* The lowest address of the calling thread's stack, or 0 if the system does not say. */
-uintptr_t pj_stack_end(void);
-
 /*
  * Declare a variable PJ_THREAD_LOCAL, and reach it only through pj_own_copy(&variable).
  * Memory from pj_aligned_alloc goes back through pj_aligned_free.

@@ -115,10 +115,3 @@ void *pj_aligned_alloc(size_t alignment, size_t size) {
 void pj_aligned_free(void *memory) {
     _aligned_free(memory);
 }
-
-uintptr_t pj_stack_end(void) {
-    ULONG_PTR low;
-    ULONG_PTR high;
-    GetCurrentThreadStackLimits(&low, &high);
-    return low;
-}

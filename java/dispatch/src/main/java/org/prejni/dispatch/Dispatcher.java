@@ -1,6 +1,5 @@
 package org.prejni.dispatch;
 
-import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.function.Consumer;
 
@@ -76,7 +75,7 @@ public final class Dispatcher {
     return tokens.size();
   }
 
-  /** Called by libprejni. Nothing may escape: that would end the VM under an FFM stub. */
+  /** Called by libprejni. It throws only if the callback has not run. */
   long call(long token, long first, long second, long third) {
     try {
       Callback callback = tokens.claim(token);
@@ -96,14 +95,9 @@ public final class Dispatcher {
     }
   }
 
-  /** Called by libprejni: the address of a C function that does {@link #call}, or 0 for JNI. */
+  /** Bindings that link libprejni 0.1.0 cannot open a dispatcher without it; 0 means "use JNI". */
   long upcallStub() {
-    return UpcallStub.create(this);
-  }
-
-  /** Called by libprejni where there is no stub: a {@link Mailboxes} that reads this memory. */
-  Object mailboxes(ByteBuffer memory) {
-    return new Mailboxes(this, memory);
+    return 0;
   }
 
   private void handle(Throwable thrown) {

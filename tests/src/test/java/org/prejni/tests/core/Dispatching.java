@@ -27,29 +27,18 @@ final class Dispatching {
     dispatcher = new Dispatcher(owner, handled::add);
   }
 
-  /** The ways into Java, each known by the first frame on the thread's stack. */
-  private enum Way {
-    ARGUMENTS,
-    MAILBOX,
-    STUB
-  }
-
   static void check() throws ClassNotFoundException {
     assertThrows(NullPointerException.class, () -> open(null));
-    new Dispatching(Dispatching.class)
-        .run(Runtime.version().feature() >= 22 ? Way.STUB : Way.MAILBOX);
-    new Dispatching(Tables.newLoader().loadClass(Sample.class.getName())).run(Way.ARGUMENTS);
+    new Dispatching(Dispatching.class).run();
+    new Dispatching(Tables.newLoader().loadClass(Sample.class.getName())).run();
   }
 
-  @SuppressWarnings("EnumOrdinal")
-  private void run(Way way) {
+  private void run() {
     open(dispatcher);
     checkInline();
     checkCrowd();
     checkOverflowBelowJava();
     checkSmallStack();
-    // The crowd's threads have ended, so their mailboxes are free again.
-    assertEquals(way.ordinal(), call(dispatcher.inlineOnce(Dispatching::wayIn), 1, 1));
     checkQueuedThenClose();
     assertEquals(0, dispatcher.pending());
   }
@@ -70,7 +59,7 @@ final class Dispatching {
     assertEquals(1, handled.size());
   }
 
-  /** More threads than there are mailboxes, all alive together, each get their own words. */
+  /** More threads than the exit's counters, all inside together, each get their own words. */
   @SuppressWarnings("ThreadLocalUsage") // the threads end with the check
   private void checkCrowd() {
     CountDownLatch allInside = new CountDownLatch(CROWD);
@@ -90,7 +79,7 @@ final class Dispatching {
     assertTrue(dispatcher.cancel(token));
   }
 
-  /** The dispatcher's thread is foreign and in no scope, and yet may have no stack left. */
+  /** The dispatcher's thread is in no scope, and yet may have no stack left. */
   private void checkOverflowBelowJava() {
     long token = dispatcher.inline((first, second, third) -> 1);
     CompletableFuture<Long> result = new CompletableFuture<>();
@@ -170,19 +159,6 @@ final class Dispatching {
   @SuppressWarnings("unused")
   private static long fail(long first, long second, long third) {
     throw new AssertionError("as asked");
-  }
-
-  @SuppressWarnings({"unused", "EnumOrdinal"})
-  private static long wayIn(long first, long second, long third) {
-    List<StackWalker.StackFrame> frames =
-        StackWalker.getInstance(StackWalker.Option.SHOW_HIDDEN_FRAMES).walk(all -> all.toList());
-    Way way =
-        switch (frames.get(frames.size() - 1).getClassName()) {
-          case "org.prejni.dispatch.Dispatcher" -> Way.ARGUMENTS;
-          case "org.prejni.dispatch.Mailboxes" -> Way.MAILBOX;
-          default -> Way.STUB;
-        };
-    return way.ordinal();
   }
 
   private static native void open(Dispatcher dispatcher);
