@@ -65,7 +65,7 @@ typedef enum {
 /* A status in words. The string is static. */
 PREJNI_API const char *prejni_status_text(prejni_status status);
 
-/* Stands for a callback. Never NULL; give it to a driver as its user_data. */
+/* Either kind of token (see tokens.h), as a driver passes it. */
 typedef void *prejni_token;
 
 PREJNI_END_

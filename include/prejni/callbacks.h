@@ -3,6 +3,7 @@
 #define PREJNI_CALLBACKS_H
 
 #include <prejni/handles.h>
+#include <prejni/tokens.h>
 
 PREJNI_BEGIN_
 
@@ -21,10 +22,12 @@ PREJNI_API prejni_status prejni_callbacks_new(JNIEnv *env, prejni_exception_hand
 
 /*
  * Makes a token that calls `method` on `target`, and keeps `target` alive until it is spent.
+ * The call will use this thread's context class loader, which the token does not keep alive.
  * `flags` is 0 or PREJNI_ONCE. Returns NULL with an exception pending on failure.
  */
-PREJNI_API prejni_token prejni_callback_add(JNIEnv *env, prejni_callbacks *callbacks,
-                                            jobject target, prejni_method method, unsigned flags);
+PREJNI_API prejni_callback_token prejni_callback_add(JNIEnv *env, prejni_callbacks *callbacks,
+                                                     jobject target, prejni_method method,
+                                                     unsigned flags);
 
 /*
  * Runs the callback on the calling thread, which may be any. Allocates nothing, and leaves behind
@@ -34,14 +37,22 @@ PREJNI_API prejni_token prejni_callback_add(JNIEnv *env, prejni_callbacks *callb
  *
  * Returns PREJNI_SPENT or PREJNI_NO_VM if nothing ran, and PREJNI_EXCEPTION if the handler did.
  */
-PREJNI_API prejni_status prejni_callback_call(prejni_callbacks *callbacks, prejni_token token,
-                                              const jvalue *arguments, jvalue *result);
+PREJNI_API prejni_status prejni_callback_call(prejni_callbacks *callbacks,
+                                              prejni_callback_token token, const jvalue *arguments,
+                                              jvalue *result);
 
 /* Spends the token, from any thread; calls that have begun run on. False if it was spent. */
-PREJNI_API bool prejni_callback_cancel(prejni_callbacks *callbacks, prejni_token token);
+PREJNI_API bool prejni_callback_cancel(prejni_callbacks *callbacks, prejni_callback_token token);
 
 /* Frees the set, which may be NULL, and its tokens. No thread may be using it, now or later. */
 PREJNI_API void prejni_callbacks_free(prejni_callbacks *callbacks);
+
+#define PREJNI_CALLBACK_TOKEN_(token)                                                              \
+    PREJNI_TOKEN_(prejni_callback_token, prejni_dispatch_token, token)
+#define prejni_callback_call(callbacks, token, ...)                                                \
+    prejni_callback_call(callbacks, PREJNI_CALLBACK_TOKEN_(token), __VA_ARGS__)
+#define prejni_callback_cancel(callbacks, token)                                                   \
+    prejni_callback_cancel(callbacks, PREJNI_CALLBACK_TOKEN_(token))
 
 PREJNI_END_
 

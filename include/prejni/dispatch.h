@@ -2,7 +2,7 @@
 #ifndef PREJNI_DISPATCH_H
 #define PREJNI_DISPATCH_H
 
-#include <prejni/base.h>
+#include <prejni/tokens.h>
 
 PREJNI_BEGIN_
 
@@ -21,9 +21,10 @@ PREJNI_API prejni_status prejni_dispatcher_open(JNIEnv *env, jobject object,
  * those, for a spent token and after an exception, *result is 0. `result` may be NULL.
  *
  * Anything but PREJNI_OK means that the callback did not and will not run: PREJNI_NO_VM while the
- * JVM exits, PREJNI_NO_MEMORY, or PREJNI_EXCEPTION if the thread's stack had no room for Java.
+ * JVM exits, PREJNI_NO_MEMORY if the queue holds 4,194,304 calls or cannot grow, or
+ * PREJNI_EXCEPTION if the thread's stack had no room for Java.
  */
-PREJNI_API prejni_status prejni_dispatch(prejni_dispatcher *dispatcher, prejni_token token,
+PREJNI_API prejni_status prejni_dispatch(prejni_dispatcher *dispatcher, prejni_dispatch_token token,
                                          jlong first, jlong second, jlong third, jlong *result);
 
 /*
@@ -31,6 +32,11 @@ PREJNI_API prejni_status prejni_dispatch(prejni_dispatcher *dispatcher, prejni_t
  * may dispatch through it, now or later. Not to be called from one of its callbacks.
  */
 PREJNI_API void prejni_dispatcher_close(prejni_dispatcher *dispatcher);
+
+#define prejni_dispatch(dispatcher, token, ...)                                                    \
+    prejni_dispatch(dispatcher,                                                                    \
+                    PREJNI_TOKEN_(prejni_dispatch_token, prejni_callback_token, token),            \
+                    __VA_ARGS__)
 
 PREJNI_END_
 

@@ -1,7 +1,7 @@
 /*
  * A JNIEnv for any thread. A thread that the JVM does not know is attached once, as a daemon named
- * after the thread, and detached when it ends. Once the JVM's shutdown hooks have run, it waits up
- * to a second for threads that have entered, and from then on none enters or detaches.
+ * after the thread, and detached when it ends. Once the JVM's shutdown hooks have run, it waits
+ * briefly for threads that have entered, and from then on none enters or detaches.
  */
 #ifndef PREJNI_THREADS_H
 #define PREJNI_THREADS_H
@@ -12,7 +12,8 @@ PREJNI_BEGIN_
 
 /*
  * Call it before the first prejni_enter, as from JNI_OnLoad; prejni_callbacks_new and
- * prejni_dispatcher_open do. On failure an exception is pending.
+ * prejni_dispatcher_open do. Scopes will use the calling thread's context class loader. On failure
+ * an exception is pending.
  */
 PREJNI_API prejni_status prejni_threads_init(JNIEnv *env);
 
@@ -38,6 +39,22 @@ PREJNI_API void prejni_leave(prejni_scope *scope);
 
 /* Whether the calling thread is in an inline callback, or in a scope, of this copy of prejni. */
 PREJNI_API bool prejni_in_inline_callback(void);
+
+/*
+ * Each library that includes this header has its own copy of this variable, so that bindings which
+ * share libprejni.so keep their context class loaders apart.
+ */
+extern jlong prejni_scope_loader_;
+#ifdef _WIN32
+__attribute__((selectany)) jlong prejni_scope_loader_ = 0;
+#else
+__attribute__((weak, visibility("hidden"))) jlong prejni_scope_loader_ = 0;
+#endif
+
+PREJNI_API prejni_status prejni_threads_init_(JNIEnv *env, jlong *scope_loader);
+PREJNI_API JNIEnv *prejni_enter_(prejni_scope *scope, const jlong *scope_loader);
+#define prejni_threads_init(env) prejni_threads_init_(env, &prejni_scope_loader_)
+#define prejni_enter(scope) prejni_enter_(scope, &prejni_scope_loader_)
 
 PREJNI_END_
 

@@ -8,8 +8,9 @@ add_library(ticker MODULE ${PROJECT_SOURCE_DIR}/examples/ticker/ticker.c)
 target_link_libraries(ticker PRIVATE prejni::static Threads::Threads)
 
 prejni_unit_test(ring_test SOURCES ring_test.c ${PROJECT_SOURCE_DIR}/src/core/callback/ring.c
-                 LIBRARIES prejni_support Threads::Threads)
+                 ${PROJECT_SOURCE_DIR}/src/core/os/linux.c
+                 LIBRARIES prejni_support Threads::Threads ${CMAKE_DL_LIBS})
 
-# Puts the file in the compilation database; HeadersTest compiles its mistakes.
-add_library(type_checks OBJECT type_checks.c)
+# Puts the files in the compilation database; HeadersTest compiles their mistakes.
+add_library(type_checks OBJECT token_checks.c type_checks.c)
 target_link_libraries(type_checks PRIVATE prejni::prejni)

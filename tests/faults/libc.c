@@ -141,6 +141,7 @@ int wrap_asprintf(char **text, const char *format, ...) {
 
 /* Its own allocations are not failed, since glibc 2.36 crashes on two of them. */
 REFUSES(fts_open, 0)
+REFUSES(mmap, -1)
 REFUSES(pthread_create, EAGAIN)
 REFUSES(pthread_key_create, EAGAIN)
 REFUSES(pthread_setspecific, ENOMEM)

@@ -17,7 +17,8 @@ static const prejni_member members[] = {
 static prejni_callbacks *callbacks;
 static prejni_dispatcher *dispatcher;
 static jobject target;
-static prejni_token method_token, inline_token, queued_token;
+static prejni_callback_token method_token;
+static prejni_dispatch_token inline_token, queued_token;
 static atomic_bool stopping;
 
 /* Each way passes its number to Java. */
@@ -65,7 +66,8 @@ static void *work(void *data) {
             usleep(1000);
         } else {
             prejni_status status = call(way);
-            REQUIRE(status == PREJNI_OK || status == PREJNI_NO_VM);
+            REQUIRE(status == PREJNI_OK || status == PREJNI_NO_VM ||
+                    (way == QUEUED && status == PREJNI_NO_MEMORY));
             sched_yield();
         }
     }
@@ -101,8 +103,8 @@ NATIVE(void, BusyExit_start)
     REQUIRE(prejni_callbacks_new(env, NULL, NULL, &callbacks) == PREJNI_OK);
     target = (*env)->NewGlobalRef(env, self);
     method_token = prejni_callback_add(env, callbacks, self, on_call, 0);
-    inline_token = (prejni_token)(intptr_t)inlined;
-    queued_token = (prejni_token)(intptr_t)queued;
+    inline_token = (prejni_dispatch_token)(intptr_t)inlined;
+    queued_token = (prejni_dispatch_token)(intptr_t)queued;
     /* As a driver's is, it is registered before the first callback. */
     REQUIRE(atexit(join_threads) == 0);
     for (intptr_t way = 0; way < WAYS; way++) {

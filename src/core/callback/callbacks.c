@@ -10,7 +10,9 @@
 /*
  * A token is a generation and a slot's index. The slot's state is its generation, LIVE until the
  * token is spent, and the number of threads using it; the last to leave a spent slot frees it.
+ * Generations start at the top bit, so that no token is also a Dispatcher's, which are positive.
  */
+#define FIRST_STATE (UINT64_C(1) << 63)
 #define GENERATION (UINT64_C(1) << 32)
 #define LIVE (UINT64_C(1) << 31)
 #define USERS (LIVE - 1)
@@ -25,6 +27,7 @@ typedef struct slot {
     _Atomic uint64_t state;
     jobject target;
     jmethodID method;
+    jlong context_loader;
     prejni_type result;
     uint32_t index;
     atomic_bool once;
@@ -64,6 +67,7 @@ static slot *take_slot(prejni_callbacks *callbacks) {
         taken = slot_at(callbacks, callbacks->used);
         if (taken != NULL) {
             taken->index = callbacks->used++;
+            atomic_store(&taken->state, FIRST_STATE);
         }
     }
     pthread_mutex_unlock(&callbacks->lock);
@@ -71,7 +75,7 @@ static slot *take_slot(prejni_callbacks *callbacks) {
 }
 
 /* Makes the caller a user of the token's slot, or returns NULL if the token is spent. */
-static slot *use(prejni_callbacks *callbacks, prejni_token token, bool spend) {
+static slot *use(prejni_callbacks *callbacks, prejni_callback_token token, bool spend) {
     uint64_t bits = (uintptr_t)token;
     slot *found = slot_at(callbacks, (uint32_t)bits);
     if (found == NULL) {
@@ -108,7 +112,7 @@ static void release(JNIEnv *env, prejni_callbacks *callbacks, slot *used) {
 prejni_status prejni_callbacks_new(JNIEnv *env, prejni_exception_handler *handler, void *data,
                                    prejni_callbacks **callbacks) {
     *callbacks = NULL;
-    prejni_status status = prejni_threads_init(env);
+    prejni_status status = (prejni_threads_init)(env);
     if (status != PREJNI_OK) {
         return status;
     }
@@ -139,9 +143,14 @@ static bool has_method(JNIEnv *env, jobject target, prejni_method method) {
     return fits;
 }
 
-prejni_token prejni_callback_add(JNIEnv *env, prejni_callbacks *callbacks, jobject target,
-                                 prejni_method method, unsigned flags) {
-    jobject held = has_method(env, target, method) ? pj_new_global(env, target, false) : NULL;
+prejni_callback_token prejni_callback_add(JNIEnv *env, prejni_callbacks *callbacks, jobject target,
+                                          prejni_method method, unsigned flags) {
+    jmethodID id = has_method(env, target, method) ? prejni_method_id(method) : NULL;
+    if (id == NULL) {
+        return NULL;
+    }
+    jlong context_loader = pj_capture_context_loader(env);
+    jobject held = (*env)->ExceptionCheck(env) ? NULL : pj_new_global(env, target, false);
     slot *taken = held == NULL ? NULL : take_slot(callbacks);
     if (taken == NULL) {
         pj_delete_global(env, held, false);
@@ -149,13 +158,14 @@ prejni_token prejni_callback_add(JNIEnv *env, prejni_callbacks *callbacks, jobje
         return NULL;
     }
     taken->target = held;
-    taken->method = prejni_method_id(method);
+    taken->method = id;
+    taken->context_loader = context_loader;
     taken->result = prejni_type_of(method);
     atomic_store(&taken->once, (flags & PREJNI_ONCE) != 0);
     uint64_t generation = atomic_load(&taken->state) + GENERATION;
     uint64_t token = generation | taken->index;
     atomic_store(&taken->state, generation | LIVE);
-    return (prejni_token)(uintptr_t)token;
+    return (prejni_callback_token)(uintptr_t)token;
 }
 
 #define CALL_CASE(name, type, Name, TYPE, member)                                                  \
@@ -174,8 +184,8 @@ static jvalue invoke(JNIEnv *env, const slot *used, const jvalue *arguments) {
     return result;
 }
 
-prejni_status prejni_callback_call(prejni_callbacks *callbacks, prejni_token token,
-                                   const jvalue *arguments, jvalue *result) {
+prejni_status(prejni_callback_call)(prejni_callbacks *callbacks, prejni_callback_token token,
+                                    const jvalue *arguments, jvalue *result) {
     if (result != NULL) {
         result->j = 0;
     }
@@ -187,7 +197,10 @@ prejni_status prejni_callback_call(prejni_callbacks *callbacks, prejni_token tok
     prejni_status status = PREJNI_SPENT;
     slot *used = use(callbacks, token, false);
     if (used != NULL) {
-        jvalue value = invoke(env, used, arguments);
+        jvalue value = {.j = 0};
+        if (used->context_loader == 0 || pj_use_context_loader(&scope, used->context_loader)) {
+            value = invoke(env, used, arguments);
+        }
         bool threw = pj_handle_exception(env, callbacks->handler, callbacks->data);
         status = threw ? PREJNI_EXCEPTION : PREJNI_OK;
         if (!threw && used->result == PREJNI_TYPE_OBJECT &&
@@ -205,7 +218,7 @@ prejni_status prejni_callback_call(prejni_callbacks *callbacks, prejni_token tok
     return status;
 }
 
-bool prejni_callback_cancel(prejni_callbacks *callbacks, prejni_token token) {
+bool(prejni_callback_cancel)(prejni_callbacks *callbacks, prejni_callback_token token) {
     slot *used = use(callbacks, token, true);
     if (used == NULL) {
         return false;

@@ -6,19 +6,26 @@
 #include "core/callback/threads.h"
 #include "core/os/os.h"
 
+#include <inttypes.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum {
     /* Mirrors Tokens.QUEUED. */
     QUEUED = 1,
     BATCH_RECORDS = 256,
-    RECORD_WORDS = sizeof(pj_record) / sizeof(jlong)
+    RECORD_WORDS = sizeof(pj_record) / sizeof(jlong),
+    NANOS_BETWEEN_ATTEMPTS = 2 * 1000 * 1000,
+    /* Until the dispatcher is closed, a batch that the JVM refuses is offered again without end. */
+    ATTEMPTS_AFTER_CLOSE = 10
 };
 
 struct prejni_dispatcher {
     pj_ring *ring;
+    const pj_exit_state *exit_state;
     /* Weak if the binding can be unloaded: its callbacks would otherwise keep its loader alive. */
     jobject object;
     bool is_weak;
@@ -28,9 +35,16 @@ struct prejni_dispatcher {
 
     pthread_t thread;
     bool has_thread;
-    bool thread_is_attached;
+    bool thread_is_ready;
     sem_t thread_started;
+    atomic_bool is_closing;
+    pj_queue_progress progress;
+
+    prejni_dispatcher *next_open;
 };
+
+static prejni_dispatcher *open_dispatchers;
+static pthread_mutex_t open_dispatchers_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static jobject pin(JNIEnv *env, const prejni_dispatcher *dispatcher) {
     return dispatcher->is_weak ? pj_new_local(env, dispatcher->object) : dispatcher->object;
@@ -42,35 +56,105 @@ static void unpin(JNIEnv *env, const prejni_dispatcher *dispatcher, jobject obje
     }
 }
 
+/* Has Java run the batch's records, but for those that it has cleared as begun. May throw. */
+static void drain(JNIEnv *env, const prejni_dispatcher *dispatcher, size_t count) {
+    jobject object = pin(env, dispatcher);
+    if (object != NULL) {
+        const jvalue arguments[] = {{.l = dispatcher->batch}, {.i = (jint)count}};
+        (*env)->CallVoidMethodA(env, object, dispatcher->drain, arguments);
+        unpin(env, dispatcher, object);
+    }
+}
+
+/* Returns false if it gave up. */
+static bool drain_retrying(JNIEnv *env, const prejni_dispatcher *dispatcher, size_t count) {
+    drain(env, dispatcher, count);
+    bool threw = pj_handle_exception(env, NULL, NULL);
+    for (int left = ATTEMPTS_AFTER_CLOSE; threw; left -= atomic_load(&dispatcher->is_closing)) {
+        nanosleep(&(struct timespec){.tv_nsec = NANOS_BETWEEN_ATTEMPTS}, NULL);
+        if (left == 0 || pj_is_closed(dispatcher->exit_state)) {
+            return false;
+        }
+        drain(env, dispatcher, count);
+        threw = (*env)->ExceptionCheck(env);
+        (*env)->ExceptionClear(env);
+    }
+    return true;
+}
+
+static void report_dropped(prejni_dispatcher *dispatcher, const char *cause) {
+    uint64_t finished = atomic_load(&dispatcher->progress.finished);
+    uint64_t dropped = pj_ring_count(dispatcher->ring) - finished;
+    if (dropped != 0) {
+        char line[160];
+        snprintf(line, sizeof line,
+                 "prejni: dropped up to %" PRIu64 " queued callbacks, because %s\n", dropped,
+                 cause);
+        pj_print_error(line);
+    }
+}
+
+/* Runtime.halt without the agent, and C's exit, give ExitHook.java no turn. */
+static __attribute__((destructor)) void report_at_process_exit(void) {
+    /* Windows has ended the other threads by now, with any lock that they held. */
+    if (pthread_mutex_trylock(&open_dispatchers_lock) != 0) {
+        return;
+    }
+    for (prejni_dispatcher *each = open_dispatchers; each != NULL; each = each->next_open) {
+        if (!atomic_load(&each->exit_state->queues_closed)) {
+            report_dropped(each, "the process ended without the JVM's shutdown hooks");
+        }
+    }
+    pthread_mutex_unlock(&open_dispatchers_lock);
+}
+
+/* Returns NULL unless the thread stays attached, and the exit will wait for its queue. */
+static JNIEnv *prepare_thread(prejni_dispatcher *dispatcher) {
+    prejni_scope scope;
+    JNIEnv *env = pj_enter(&scope);
+    if (env == NULL) {
+        return NULL;
+    }
+    bool is_ready = ((const pj_thread *)scope.thread)->detach_at_end &&
+                    (*env)->PushLocalFrame(env, 16) == JNI_OK;
+    if (is_ready) {
+        /* An empty record links all that a batch uses, which could fail halfway in a full heap. */
+        drain(env, dispatcher, 1);
+        if (!(*env)->ExceptionCheck(env)) {
+            pj_drain_at_exit(env, pj_ring_tail(dispatcher->ring), &dispatcher->progress,
+                             dispatcher->batch);
+        }
+        (*env)->PopLocalFrame(env, NULL);
+    }
+    is_ready = !pj_handle_exception(env, NULL, NULL) && is_ready;
+    pj_leave(&scope);
+    return is_ready ? env : NULL;
+}
+
 /*
  * The thread sleeps here and not in Java, so that waking it never enters the JVM, and the jar needs
- * no native method. It works outside any scope: no driver joins it, so exit need not wait for it.
+ * no native method. It works outside any scope, because its callbacks are not inline ones.
  */
 static void *deliver(void *data) {
     prejni_dispatcher *dispatcher = data;
-    pj_name_thread("dispatch");
-    prejni_scope scope;
-    JNIEnv *env = pj_enter(&scope);
-    if (env != NULL) {
-        env = ((const pj_thread *)scope.thread)->is_foreign ? env : NULL;
-        pj_leave(&scope);
-    }
-    dispatcher->thread_is_attached = env != NULL;
+    pj_set_thread_name("dispatch");
+    JNIEnv *env = prepare_thread(dispatcher);
+    dispatcher->thread_is_ready = env != NULL;
     sem_post(&dispatcher->thread_started);
 
     pj_record records[BATCH_RECORDS];
+    uint64_t taken = 0;
     size_t count;
     while (env != NULL && (count = pj_ring_take(dispatcher->ring, records, BATCH_RECORDS)) != 0 &&
-           !pj_is_exiting()) {
-        jobject object = pin(env, dispatcher);
-        if (object != NULL) {
-            (*env)->SetLongArrayRegion(env, dispatcher->batch, 0, (jsize)count * RECORD_WORDS,
-                                       (const jlong *)records);
-            const jvalue arguments[] = {{.l = dispatcher->batch}, {.i = (jint)count}};
-            (*env)->CallVoidMethodA(env, object, dispatcher->drain, arguments);
-            unpin(env, dispatcher, object);
+           !pj_is_closed(dispatcher->exit_state)) {
+        taken += count;
+        (*env)->SetLongArrayRegion(env, dispatcher->batch, 0, (jsize)count * RECORD_WORDS,
+                                   (const jlong *)records);
+        atomic_store_explicit(&dispatcher->progress.handed_over, taken, memory_order_release);
+        if (!drain_retrying(env, dispatcher, count)) {
+            break;
         }
-        pj_handle_exception(env, NULL, NULL);
+        atomic_store_explicit(&dispatcher->progress.finished, taken, memory_order_release);
     }
     return NULL;
 }
@@ -95,12 +179,12 @@ static bool start_thread(JNIEnv *env, prejni_dispatcher *dispatcher) {
     while (dispatcher->has_thread && sem_wait(&dispatcher->thread_started) != 0) {
         /* Interrupted by a signal. */
     }
-    if (!dispatcher->thread_is_attached) {
-        pj_throw(
-            env, PJ_ILLEGAL_STATE,
-            "prejni cannot start a thread for callbacks: the JVM is exiting or out of threads");
+    if (!dispatcher->thread_is_ready) {
+        pj_throw(env, PJ_ILLEGAL_STATE,
+                 "prejni cannot start a thread for callbacks: the JVM is exiting, or out of "
+                 "threads or memory");
     }
-    return dispatcher->thread_is_attached;
+    return dispatcher->thread_is_ready;
 }
 
 prejni_status prejni_dispatcher_open(JNIEnv *env, jobject object, prejni_dispatcher **dispatcher) {
@@ -109,19 +193,25 @@ prejni_status prejni_dispatcher_open(JNIEnv *env, jobject object, prejni_dispatc
         pj_throw(env, PJ_NULL_POINTER, "prejni_dispatcher_open needs a Dispatcher");
         return PREJNI_BAD_ARGUMENT;
     }
-    prejni_status status = prejni_threads_init(env);
+    prejni_status status = (prejni_threads_init)(env);
     if (status != PREJNI_OK) {
         return status;
     }
     prejni_dispatcher *made = calloc(1, sizeof *made);
-    if (made == NULL || (made->ring = pj_ring_new()) == NULL ||
+    const pj_exit_state *exit_state = pj_known_exit_state();
+    if (made == NULL || (made->ring = pj_ring_new(&exit_state->queues_closed)) == NULL ||
         (*env)->PushLocalFrame(env, 16) != JNI_OK) {
         pj_ring_free(made == NULL ? NULL : made->ring);
         free(made);
         pj_throw_no_memory(env);
         return PREJNI_NO_MEMORY;
     }
+    made->exit_state = exit_state;
     sem_init(&made->thread_started, 0, 0);
+    pthread_mutex_lock(&open_dispatchers_lock);
+    made->next_open = open_dispatchers;
+    open_dispatchers = made;
+    pthread_mutex_unlock(&open_dispatchers_lock);
     bool is_open = connect(env, made, object) && start_thread(env, made);
     (*env)->PopLocalFrame(env, NULL);
     if (!is_open) {
@@ -154,33 +244,47 @@ static __attribute__((noinline)) prejni_status call_inline(const prejni_dispatch
     return threw ? PREJNI_EXCEPTION : PREJNI_OK;
 }
 
-prejni_status prejni_dispatch(prejni_dispatcher *dispatcher, prejni_token token, jlong first,
-                              jlong second, jlong third, jlong *result) {
+prejni_status(prejni_dispatch)(prejni_dispatcher *dispatcher, prejni_dispatch_token token,
+                               jlong first, jlong second, jlong third, jlong *result) {
     if (result != NULL) {
         *result = 0;
     }
     if (((intptr_t)token & QUEUED) == 0) {
         return call_inline(dispatcher, (intptr_t)token, first, second, third, result);
     }
-    if (pj_is_exiting()) {
-        return PREJNI_NO_VM;
+    if (!pj_are_queues_closed(dispatcher->exit_state) &&
+        pj_ring_put(dispatcher->ring, (intptr_t)token, first, second, third)) {
+        return PREJNI_OK;
     }
-    return pj_ring_put(dispatcher->ring, (intptr_t)token, first, second, third) ? PREJNI_OK
-                                                                                : PREJNI_NO_MEMORY;
+    return pj_are_queues_closed(dispatcher->exit_state) ? PREJNI_NO_VM : PREJNI_NO_MEMORY;
+}
+
+static void remove_from_open(const prejni_dispatcher *dispatcher) {
+    pthread_mutex_lock(&open_dispatchers_lock);
+    prejni_dispatcher **link = &open_dispatchers;
+    while (*link != dispatcher) {
+        link = &(*link)->next_open;
+    }
+    *link = dispatcher->next_open;
+    pthread_mutex_unlock(&open_dispatchers_lock);
 }
 
 void prejni_dispatcher_close(prejni_dispatcher *dispatcher) {
     if (dispatcher == NULL) {
         return;
     }
+    atomic_store(&dispatcher->is_closing, true);
     pj_ring_close(dispatcher->ring);
-    if (pj_is_exiting()) {
-        /* The thread may be caught in the dead VM, and the process is ending anyway. */
-        return;
-    }
-    if (dispatcher->has_thread) {
+    /* The thread may never come back from a VM that has died. */
+    if (dispatcher->has_thread && !pj_is_closed(dispatcher->exit_state)) {
         pthread_join(dispatcher->thread, NULL);
     }
+    if (pj_are_queues_closed(dispatcher->exit_state)) {
+        /* The exit may be reading the queue, and reports what is left in it. */
+        return;
+    }
+    report_dropped(dispatcher, "the JVM had no memory to run them when their dispatcher closed");
+    remove_from_open(dispatcher);
     prejni_scope scope;
     JNIEnv *env = pj_enter(&scope);
     if (env != NULL) {

@@ -2,15 +2,13 @@
 
 #include "core/access/agent_link.h"
 #include "core/access/java.h"
+#include "core/callback/boot_class.h"
 #include "core/os/os.h"
 
 #include <string.h>
 
-#define GUARD "org/prejni/internal/ExitGuard"
-
-/* ExitGuard.java, compiled by the build. */
-static const unsigned char guard_class[] = {
-#include "exit_guard_class.inc"
+static const unsigned char class_bytes[] = {
+#include "ExitHook.inc"
 };
 
 /* Of java.lang.Shutdown's ten slots, the JDK uses the first three. */
@@ -27,20 +25,11 @@ enum {
 atomic_bool pj_process_is_exiting;
 
 static _Atomic(const pj_exit_state *) watched;
-static atomic_int foreign_threads;
+static atomic_int attached_threads;
 static atomic_uint exit_watches;
 
-static jclass define_guard(JNIEnv *env) {
-    jclass klass =
-        (*env)->DefineClass(env, GUARD, NULL, (const jbyte *)guard_class, sizeof guard_class);
-    /* A LinkageError means that another copy of the library was first. */
-    if (klass != NULL || !pj_clear_exception_if(env, PJ_LINKAGE_ERROR, NULL)) {
-        return klass;
-    }
-    jstring name = (*env)->NewStringUTF(env, "org.prejni.internal.ExitGuard");
-    return pj_call_static(env, "java/lang/Class", "forName",
-                          "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;", name,
-                          JNI_TRUE, NULL);
+static jclass hook_class(JNIEnv *env) {
+    return pj_boot_class(env, "org.prejni.internal.ExitHook", class_bytes, sizeof class_bytes);
 }
 
 /*
@@ -59,13 +48,14 @@ static void run_after_shutdown_hooks(JNIEnv *env, jobject hook) {
 }
 
 static pj_exit_state *adopt(JNIEnv *env, pj_exit_state *candidate) {
-    jclass klass = define_guard(env);
+    jclass klass = hook_class(env);
     jmethodID method =
         klass == NULL ? NULL
                       : (*env)->GetStaticMethodID(env, klass, "adopt",
                                                   "(Ljava/nio/ByteBuffer;)Ljava/nio/ByteBuffer;");
     jfieldID hook_field =
-        method == NULL ? NULL : (*env)->GetStaticFieldID(env, klass, "hook", "L" GUARD ";");
+        method == NULL ? NULL
+                       : (*env)->GetStaticFieldID(env, klass, "hook", "Ljava/lang/Runnable;");
     jobject buffer =
         hook_field == NULL ? NULL : (*env)->NewDirectByteBuffer(env, candidate, sizeof *candidate);
     if (buffer == NULL) {
@@ -91,10 +81,9 @@ static pj_exit_state *adopt(JNIEnv *env, pj_exit_state *candidate) {
 pj_exit_state *pj_exit_guard(JNIEnv *env) {
     pj_exit_state *state = NULL;
     pj_exit_state *candidate = pj_aligned_alloc(_Alignof(pj_exit_state), sizeof *candidate);
-    if (candidate != NULL && (*env)->PushLocalFrame(env, 16) == JNI_OK) {
+    if (candidate != NULL) {
         memset(candidate, 0, sizeof *candidate);
         state = adopt(env, candidate);
-        (*env)->PopLocalFrame(env, NULL);
     }
     if (state != candidate) {
         pj_aligned_free(candidate);
@@ -105,21 +94,37 @@ pj_exit_state *pj_exit_guard(JNIEnv *env) {
     return state;
 }
 
-void pj_note_foreign_thread(int change) {
-    atomic_fetch_add(&foreign_threads, change);
+void pj_drain_at_exit(JNIEnv *env, void *tail, pj_queue_progress *progress, jlongArray batch) {
+    jclass klass = hook_class(env);
+    jmethodID watch =
+        klass == NULL ? NULL
+                      : (*env)->GetStaticMethodID(
+                            env, klass, "watch", "(Ljava/nio/ByteBuffer;Ljava/nio/ByteBuffer;[J)V");
+    jvalue arguments[3] = {[2].l = batch};
+    if (watch != NULL &&
+        (arguments[0].l = (*env)->NewDirectByteBuffer(env, tail, sizeof(uint64_t))) != NULL &&
+        (arguments[1].l = (*env)->NewDirectByteBuffer(env, progress, sizeof *progress)) != NULL) {
+        (*env)->CallStaticVoidMethodA(env, klass, watch, arguments);
+    } else {
+        pj_throw_no_memory(env);
+    }
+}
+
+void pj_count_attached_threads(int change) {
+    atomic_fetch_add(&attached_threads, change);
 }
 
 /*
- * Closes the door, and says whether a thread is behind it. Nothing brings one back from a dead VM,
- * so a handler that joins it would wait for ever. Unloading runs this too, but never while a
- * foreign thread keeps the library mapped.
+ * Blocks new callbacks; true if the thread is still in the JVM. Unloading runs this too, but never
+ * while a thread that this copy attached keeps it mapped.
  */
-static bool is_thread_caught(void) {
+static bool close_and_find(long thread) {
     atomic_store(&pj_process_is_exiting, true);
-    const pj_exit_state *state = atomic_load(&watched);
+    const pj_exit_counter *counters = atomic_load(&watched)->counters;
     for (size_t i = 0; i < PJ_EXIT_COUNTERS; i++) {
-        if (atomic_load(&state->counters[i].inside) != 0) {
-            return atomic_load(&foreign_threads) != 0;
+        if (atomic_load(&counters[i].inside) != 0 &&
+            (thread == PJ_ANY_THREAD || atomic_load(&counters[i].first_thread) == thread)) {
+            return atomic_load(&attached_threads) != 0;
         }
     }
     return false;
@@ -129,6 +134,6 @@ void pj_watch_process_exit(const pj_exit_state *state) {
     if (atomic_load(&exit_watches) < MOST_EXIT_WATCHES) {
         atomic_fetch_add(&exit_watches, 1);
         atomic_store(&watched, state);
-        pj_at_process_exit(is_thread_caught);
+        pj_at_process_exit(close_and_find);
     }
 }

@@ -26,21 +26,22 @@ enum {
     SEGMENT_CELLS = 2048,
     /* The one more is for the part of the first segment that has been read. */
     FIRST_SEGMENTS = PJ_RING_RECORDS / SEGMENT_CELLS + 1,
+    MOST_SEGMENTS = PJ_RING_MOST_RECORDS / SEGMENT_CELLS + 1,
     /* Fresh memory costs a producer more in page faults than all the rest, so 2 MiB are kept. */
     MOST_SPARES = 32,
     /* How far ahead a producer asks for cells, which the consumer has written last. */
     PREFETCH_CELLS = 32
 };
 
-/* A rest is about a microsecond. */
+/* A back-off is about a microsecond. */
 enum {
-    PAUSES_PER_REST = 32,
-    /* Waking the consumer costs a producer microseconds, so it looks out for about as long. */
-    LOOKS_BEFORE_SLEEP = 16,
-    /* A consumer on a producer's heels takes each cache line away before it is full. */
-    RESTS_BETWEEN_BATCHES = 2,
+    PAUSES_PER_BACK_OFF = 32,
+    /* Waking the consumer costs a producer microseconds, so it polls for about as long. */
+    POLLS_BEFORE_SLEEP = 16,
+    /* A consumer just behind a producer takes each cache line away before it is full. */
+    BACK_OFFS_BETWEEN_BATCHES = 2,
     /* Producers that take strict turns pass one cache line to and fro; in runs they are faster. */
-    MOST_RESTS_FOR_RIVAL = 4
+    MOST_BACK_OFFS_PER_PUT = 4
 };
 
 typedef struct {
@@ -61,6 +62,7 @@ struct pj_ring {
     /* The chain's last segment, and the position at which it ends. They move on under `lock`. */
     _Atomic(segment *) last;
     _Atomic uint64_t limit;
+    const atomic_bool *refusing;
 
     /* The consumer's own. */
     _Alignas(64) segment *first;
@@ -74,18 +76,19 @@ struct pj_ring {
     /* A stack. It is popped only under `lock`, so a top that looks the same is the same. */
     _Atomic(segment *) spares;
     atomic_uint spare_count;
+    atomic_uint chain_length;
     sem_t wake;
 };
 
+/* Straight from the system: malloc would keep a burst's peak resident. */
 static segment *new_segment(void) {
-    segment *made = pj_aligned_alloc(_Alignof(segment), sizeof *made);
-    return made == NULL ? NULL : memset(made, 0, sizeof *made);
+    return pj_map_pages(sizeof(segment));
 }
 
 static void free_segments(segment *list) {
     while (list != NULL) {
         segment *next = atomic_load(&list->next);
-        pj_aligned_free(list);
+        pj_unmap_pages(list, sizeof *list);
         list = next;
     }
 }
@@ -110,7 +113,7 @@ static segment *pop_spare(pj_ring *ring) {
     return top;
 }
 
-pj_ring *pj_ring_new(void) {
+pj_ring *pj_ring_new(const atomic_bool *refusing) {
     pj_ring *ring = pj_aligned_alloc(_Alignof(pj_ring), sizeof *ring);
     if (ring == NULL) {
         return NULL;
@@ -126,7 +129,9 @@ pj_ring *pj_ring_new(void) {
         }
         push_spare(ring, made);
     }
+    ring->refusing = refusing;
     ring->first = pop_spare(ring);
+    atomic_store(&ring->chain_length, 1);
     atomic_store(&ring->last, ring->first);
     atomic_store(&ring->limit, SEGMENT_CELLS);
     return ring;
@@ -142,9 +147,9 @@ void pj_ring_free(pj_ring *ring) {
     }
 }
 
-static void rest(unsigned times) {
-    for (unsigned i = 0; i < times * PAUSES_PER_REST; i++) {
-        pj_relax();
+static void back_off(unsigned times) {
+    for (unsigned i = 0; i < times * PAUSES_PER_BACK_OFF; i++) {
+        pj_spin_pause();
     }
 }
 
@@ -152,11 +157,12 @@ static void rest(unsigned times) {
 static __attribute__((noinline)) bool extend(pj_ring *ring, uint64_t position) {
     pthread_mutex_lock(&ring->lock);
     bool has_room = atomic_load(&ring->limit) > position;
-    if (!has_room) {
+    if (!has_room && atomic_load(&ring->chain_length) < MOST_SEGMENTS) {
         segment *added = pop_spare(ring);
         added = added != NULL ? added : new_segment();
         has_room = added != NULL;
         if (has_room) {
+            atomic_fetch_add(&ring->chain_length, 1);
             atomic_store(&atomic_load(&ring->last)->next, added);
             /* In this order: a producer that finds room under the new limit must not find the old
              * segment, whose cells are claimed. */
@@ -184,20 +190,24 @@ bool pj_ring_put(pj_ring *ring, int64_t token, int64_t first, int64_t second, in
         if (atomic_compare_exchange_strong(&ring->tail, &tail, next)) {
             break;
         }
-        rest(tries < MOST_RESTS_FOR_RIVAL ? 1 : 0);
+        back_off(tries < MOST_BACK_OFFS_PER_PUT ? 1 : 0);
     }
 
+    /* Read after the claim. Whoever sets the flag reads the tail next, and so either counts this
+     * cell or is seen here; otherwise a call could be accepted that the exit does not wait for. */
+    bool is_accepted = !atomic_load(ring->refusing);
     pj_prefetch_to_write(&last->cells[(tail / POSITION + PREFETCH_CELLS) % SEGMENT_CELLS]);
     cell *claimed = &last->cells[tail / POSITION % SEGMENT_CELLS];
     claimed->words[0] = first;
     claimed->words[1] = second;
     claimed->words[2] = third;
     /* Release pairs with the consumer's load of the token, which comes before that of the words. */
-    atomic_store_explicit(&claimed->token, token, memory_order_release);
+    atomic_store_explicit(&claimed->token, is_accepted ? token : PJ_RING_NO_TOKEN,
+                          memory_order_release);
     if ((tail & ASLEEP) != 0) {
         sem_post(&ring->wake);
     }
-    return true;
+    return is_accepted;
 }
 
 /* Every cell of the first segment has been written and taken, so no producer is still in it. */
@@ -209,15 +219,16 @@ static void leave_first(pj_ring *ring) {
     }
     ring->first = next;
     ring->taken_from_first = 0;
+    atomic_fetch_sub(&ring->chain_length, 1);
     if (atomic_load(&ring->spare_count) < MOST_SPARES) {
         push_spare(ring, used);
     } else {
-        pj_aligned_free(used);
+        pj_unmap_pages(used, sizeof *used);
     }
 }
 
 static size_t take_cells(pj_ring *ring, pj_record *records, size_t most) {
-    rest(ring->has_caught_up ? RESTS_BETWEEN_BATCHES : 0);
+    back_off(ring->has_caught_up ? BACK_OFFS_BETWEEN_BATCHES : 0);
     if (ring->taken_from_first == SEGMENT_CELLS) {
         leave_first(ring);
     }
@@ -240,7 +251,7 @@ static size_t take_cells(pj_ring *ring, pj_record *records, size_t most) {
 }
 
 size_t pj_ring_take(pj_ring *ring, pj_record *records, size_t most) {
-    for (unsigned looks = 0;; looks++) {
+    for (unsigned polls = 0;; polls++) {
         size_t count = take_cells(ring, records, most);
         if (count != 0) {
             return count;
@@ -250,8 +261,8 @@ size_t pj_ring_take(pj_ring *ring, pj_record *records, size_t most) {
         if (is_drained && (tail & CLOSED) != 0) {
             return 0;
         }
-        if (looks < LOOKS_BEFORE_SLEEP) {
-            rest(1);
+        if (polls < POLLS_BEFORE_SLEEP) {
+            back_off(1);
         } else if (!is_drained) {
             /* A producer has claimed the next cell and lost its processor. */
             sched_yield();
@@ -271,4 +282,12 @@ void pj_ring_close(pj_ring *ring) {
     if ((tail & ASLEEP) != 0) {
         sem_post(&ring->wake);
     }
+}
+
+uint64_t pj_ring_count(pj_ring *ring) {
+    return atomic_load(&ring->tail) / POSITION;
+}
+
+void *pj_ring_tail(pj_ring *ring) {
+    return &ring->tail;
 }

@@ -3,17 +3,19 @@
  *
  * Claim: every record comes out once and whole, and after each record whose put had returned when
  * its own began; nobody touches a freed segment; no spare is lost or still in use; the consumer
- * never sleeps on a record, and ends after the close.
+ * never sleeps on a record, and ends after the close; the chain keeps to its limit; the exit counts
+ * every put that succeeds.
  *
  * Memory is sequentially consistent here; ThreadSanitizer checks ring.c's acquires and releases.
  * The chain grows twice: from spares, or by new segments, one of which is used again or freed.
+ * The limit and the exit are met in runs of their own, with fewer records.
  *
  * Each WITHOUT_ switch takes one protection away, and spin must then find an error.
  */
 #define PRODUCERS 2
 #define RECORDS 5
 #define CELLS 2
-#define ALL ((1 << RECORDS) - 1)
+#define ALL ((1 << records) - 1)
 
 /* The tail word. */
 #define ASLEEP 1
@@ -30,13 +32,15 @@ typedef segment {
 #define SEGMENTS (RECORDS / CELLS + 3)
 segment segments[SEGMENTS];
 #define at(pointer) segments[pointer - 1]
-byte made, most_spares;
+byte made, most_spares, records = RECORDS, most_segments = SEGMENTS;
 
-byte tail, last = 1, limit = CELLS, spares, spare_count, wake;
-bool lock;
+byte tail, last = 1, limit = CELLS, spares, spare_count, chain_length = 1, wake;
+bool lock, will_exit, refusing;
 
 /* For the claim, a bit for each record. */
 byte returned, delivered, before[RECORDS];
+/* The position that the exit has read, if it has. */
+byte counted = RECORDS;
 #define bit_of(record) (1 << (record - 1))
 
 /* Or else new_segment. */
@@ -69,8 +73,12 @@ inline extend() {
 #ifndef WITHOUT_LOOKING_AGAIN_UNDER_THE_LOCK
     :: limit > seen / POSITION
 #endif
+#ifndef WITHOUT_LIMITING_THE_CHAIN
+    :: atomic { limit <= seen / POSITION && chain_length >= most_segments -> is_full = true }
+#endif
     :: else ->
         pop_spare();
+        atomic { chain_length++; assert(chain_length <= most_segments) }
         atomic { assert(!at(last).is_freed); at(last).next = held }
 #ifndef WITHOUT_MOVING_THE_LIMIT_LAST
         d_step { last = held; held = 0 }
@@ -86,11 +94,20 @@ inline extend() {
 #define write(part) \
     atomic { assert(!at(held).is_freed); at(held).part[seen / POSITION % CELLS] = record }
 
+/* A record that is refused after its claim still goes through, as PJ_RING_NO_TOKEN does. */
 inline put() {
+#ifdef WITHOUT_REFUSING_AFTER_THE_CLAIM
+    is_accepted = !refusing;
+#endif
     do
     :: seen = tail;
        if
-       :: seen / POSITION >= limit -> extend()
+       :: seen / POSITION >= limit ->
+           extend();
+           if
+           :: atomic { is_full -> delivered = delivered | bit_of(record); seen = 0; goto put_ends }
+           :: else
+           fi
        :: else
        fi;
 #ifndef WITHOUT_READING_LAST_BEFORE_THE_CLAIM
@@ -106,6 +123,9 @@ inline put() {
 #ifdef WITHOUT_READING_LAST_BEFORE_THE_CLAIM
     held = last;
 #endif
+#ifndef WITHOUT_REFUSING_AFTER_THE_CLAIM
+    is_accepted = !refusing;
+#endif
 #ifndef WITHOUT_WRITING_THE_TOKEN_LAST
     write(word);
     write(token);
@@ -113,15 +133,21 @@ inline put() {
     write(token);
     write(word);
 #endif
+put_ends:
+    skip
 }
 
 active [PRODUCERS] proctype producer() {
     byte record = _pid + 1, seen, held, below;
+    bool is_full, is_accepted;
     made != 0;
     do
-    :: atomic { record <= RECORDS -> before[record - 1] = returned }
+    :: atomic { record <= records -> before[record - 1] = returned }
        put();
        d_step {
+           assert(is_full || !is_accepted || seen / POSITION < counted);
+           is_full = false;
+           is_accepted = false;
 #ifndef WITHOUT_WAKING_TO_PUT
            wake = wake + (seen & ASLEEP);
 #endif
@@ -134,10 +160,17 @@ active [PRODUCERS] proctype producer() {
     od
 }
 
+/* ExitHook.closeQueues. */
+active proctype exiter() {
+end:
+    atomic { will_exit -> refusing = true }
+    counted = tail / POSITION
+}
+
 /* A close that comes at once would hide a lost wake-up, so it may also wait for every record. */
 active proctype closer() {
     bool was_asleep;
-    returned == ALL;
+    made != 0 && returned == ALL;
     if
     :: true -> delivered == ALL
     :: true
@@ -152,6 +185,7 @@ active proctype closer() {
 inline leave_first() {
     if
     :: atomic { at(first).next != 0 -> used = first; first = at(used).next; taken = 0 }
+       chain_length--;
        if
        :: spare_count < most_spares ->
            spare_count++;
@@ -180,6 +214,7 @@ active proctype consumer() {
         if
         :: made = 1; most_spares = 1
         :: made = 3; most_spares = 2; spare_count = 2; spares = 2; at(2).next = 3
+        :: made = 1; records = 3; most_segments = 1; will_exit = true
         fi
     }
 take:

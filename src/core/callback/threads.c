@@ -2,7 +2,7 @@
 
 #include "core/os/os.h"
 
-#include <string.h>
+#include <stdio.h>
 
 static PJ_THREAD_LOCAL pj_thread current;
 
@@ -10,44 +10,79 @@ static _Atomic(JavaVM *) the_vm;
 static _Atomic(pj_exit_state *) exit_state;
 static atomic_uint next_counter;
 
-prejni_status prejni_threads_init(JNIEnv *env) {
-    if (atomic_load(&exit_state) != NULL) {
-        return PREJNI_OK;
-    }
+/* For scopes of a library that has not called prejni_threads_init itself. */
+static jlong latest_loader;
+
+enum {
+    /* In a library's prejni_scope_loader_: it has called, but with no loader of its own. */
+    DEFAULT_LOADER = -1
+};
+
+static bool set_up(JNIEnv *env) {
     JavaVM *vm = NULL;
     if ((*env)->ExceptionCheck(env) || (*env)->GetJavaVM(env, &vm) != JNI_OK) {
         pj_throw(env, PJ_ILLEGAL_STATE, "prejni cannot find the JavaVM");
+        return false;
+    }
+    if ((*env)->PushLocalFrame(env, 16) != JNI_OK) {
+        pj_throw_no_memory(env);
+        return false;
+    }
+    pj_exit_state *state = pj_context_loader_init(env) ? pj_exit_guard(env) : NULL;
+    (*env)->PopLocalFrame(env, NULL);
+    if (state != NULL) {
+        atomic_store(&the_vm, vm);
+        atomic_store(&exit_state, state);
+    }
+    return state != NULL;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the atomic store writes through it */
+prejni_status prejni_threads_init_(JNIEnv *env, jlong *scope_loader) {
+    if (atomic_load(&exit_state) == NULL && !set_up(env)) {
         return PREJNI_EXCEPTION;
     }
-    pj_exit_state *state = pj_exit_guard(env);
-    if (state == NULL) {
+    if ((*env)->ExceptionCheck(env)) {
+        return PREJNI_OK;
+    }
+    jlong loader = pj_capture_context_loader(env);
+    if ((*env)->ExceptionCheck(env)) {
         return PREJNI_EXCEPTION;
     }
-    atomic_store(&the_vm, vm);
-    atomic_store(&exit_state, state);
+    if (loader != 0) {
+        __atomic_store_n(&latest_loader, loader, __ATOMIC_RELAXED);
+        __atomic_store_n(scope_loader, loader, __ATOMIC_RELAXED);
+    } else {
+        __sync_bool_compare_and_swap(scope_loader, 0, DEFAULT_LOADER);
+    }
     return PREJNI_OK;
 }
 
-bool pj_is_exiting(void) {
-    return pj_is_closed(atomic_load(&exit_state));
+prejni_status(prejni_threads_init)(JNIEnv *env) {
+    return prejni_threads_init_(env, &latest_loader);
 }
 
-static __attribute__((noinline)) pj_thread *introduce(pj_thread *self) {
+const pj_exit_state *pj_known_exit_state(void) {
+    return atomic_load(&exit_state);
+}
+
+static __attribute__((noinline)) pj_thread *init_thread(pj_thread *self) {
     pj_exit_state *state = atomic_load(&exit_state);
     if (state == NULL) {
         return NULL;
     }
     self->vm = atomic_load(&the_vm);
     self->exit_state = state;
-    self->inside = &state->counters[atomic_fetch_add(&next_counter, 1) % PJ_EXIT_COUNTERS].inside;
+    self->id = pj_thread_id();
+    self->counter = &state->counters[atomic_fetch_add(&next_counter, 1) % PJ_EXIT_COUNTERS];
     return self;
 }
 
 pj_thread *pj_this_thread(void) {
-    pj_thread *self = pj_own_copy(&current);
+    pj_thread *self = pj_thread_local(&current);
     /* Hides where the pointer is from, or the compiler looks it up again for each use. */
     __asm__("" : "+r"(self));
-    return self->inside != NULL ? self : introduce(self);
+    return self->counter != NULL ? self : init_thread(self);
 }
 
 void pj_detach(pj_thread *self) {
@@ -62,24 +97,50 @@ static void on_thread_end(void *data) {
         pj_detach(self);
         pj_count_out(self);
     }
-    pj_note_foreign_thread(-1);
+    pj_count_attached_threads(-1);
 }
 
 JNIEnv *pj_attach(pj_thread *self) {
-    char name[48] = "prejni-";
-    pj_describe_thread(name + strlen(name), sizeof name - strlen(name));
+    char own_name[PJ_THREAD_NAME_SIZE] = "";
+    pj_get_thread_name(own_name);
+    /* The JVM takes modified UTF-8, and the system's names are any bytes. */
+    for (char *c = own_name; *c != '\0'; c++) {
+        if (*c < ' ' || *c > '~') {
+            *c = '?';
+        }
+    }
+    char name[48];
+    snprintf(name, sizeof name, "prejni-%s-%ld", own_name, self->id);
     JavaVMAttachArgs arguments = {JNI_VERSION_1_6, name, NULL};
     void *env = NULL;
     if ((*self->vm)->AttachCurrentThreadAsDaemon(self->vm, &env, &arguments) != JNI_OK) {
         return NULL;
     }
-    if (!self->is_foreign && pj_at_thread_end(on_thread_end, self)) {
-        self->is_foreign = true;
-        pj_note_foreign_thread(1);
+    if (!self->detach_at_end && pj_at_thread_end(on_thread_end, self)) {
+        self->detach_at_end = true;
+        pj_count_attached_threads(1);
     }
-    self->detach_on_leave = self->has_ended || !self->is_foreign;
+    self->detach_on_leave = self->has_ended || !self->detach_at_end;
     pj_watch_process_exit(self->exit_state);
+    /* The JVM gives it none. This one, which its main thread has, is never collected anyway. */
+    pj_restore_context_loader(env, PJ_SYSTEM_LOADER);
     return env;
+}
+
+bool pj_use_context_loader(prejni_scope *scope, jlong number) {
+    pj_thread *self = scope->thread;
+    if (self->loader_depth != 0) {
+        return true;
+    }
+    jint replaced = pj_install_context_loader(scope->env, number);
+    if ((*scope->env)->ExceptionCheck(scope->env)) {
+        return false;
+    }
+    if (replaced != PJ_LOADER_UNCHANGED) {
+        self->loader_depth = self->depth;
+        self->replaced_loader = replaced;
+    }
+    return true;
 }
 
 static void report_uncaught(JNIEnv *env, jthrowable thrown, void *data) {
@@ -103,14 +164,21 @@ void pj_deliver_exception(JNIEnv *env, prejni_exception_handler *handler, void *
     (*env)->DeleteLocalRef(env, thrown);
 }
 
-JNIEnv *prejni_enter(prejni_scope *scope) {
+JNIEnv *prejni_enter_(prejni_scope *scope, const jlong *scope_loader) {
+    jlong loader = __atomic_load_n(scope_loader, __ATOMIC_RELAXED);
+    loader = loader != 0 ? loader : __atomic_load_n(&latest_loader, __ATOMIC_RELAXED);
     JNIEnv *env = pj_enter(scope);
-    if (env != NULL && (*env)->PushLocalFrame(env, 16) != JNI_OK) {
+    if (env != NULL && ((loader > 0 && !pj_use_context_loader(scope, loader)) ||
+                        (*env)->PushLocalFrame(env, 16) != JNI_OK)) {
         pj_handle_exception(env, NULL, NULL);
         pj_leave(scope);
         return NULL;
     }
     return env;
+}
+
+JNIEnv *(prejni_enter)(prejni_scope *scope) {
+    return prejni_enter_(scope, &latest_loader);
 }
 
 void prejni_leave(prejni_scope *scope) {
@@ -120,6 +188,6 @@ void prejni_leave(prejni_scope *scope) {
 }
 
 bool prejni_in_inline_callback(void) {
-    const pj_thread *self = pj_own_copy(&current);
+    const pj_thread *self = pj_thread_local(&current);
     return self->depth != 0;
 }

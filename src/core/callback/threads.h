@@ -1,8 +1,9 @@
 /* Entering the JVM without a frame for local references: for callers that make none. */
-#ifndef PJ_CORE_THREADS_H
-#define PJ_CORE_THREADS_H
+#ifndef PJ_CORE_CALLBACK_THREADS_H
+#define PJ_CORE_CALLBACK_THREADS_H
 
 #include "core/access/java.h"
+#include "core/callback/context_loader.h"
 #include "core/callback/exit_guard.h"
 
 #include <prejni/callbacks.h>
@@ -10,14 +11,18 @@
 
 /* What this copy of the library knows of a thread. Only that thread touches it. */
 typedef struct {
-    /* These three are set by its first scope. */
+    /* These four are set by its first scope. */
     JavaVM *vm;
     const pj_exit_state *exit_state;
-    atomic_int *inside;
+    pj_exit_counter *counter;
+    long id;
 
     unsigned depth;
-    /* This library attached the thread, and will hear of its end. */
-    bool is_foreign;
+    /* The depth of the scope that changed the context class loader, or 0; and what to restore. */
+    unsigned loader_depth;
+    jint replaced_loader;
+    /* This library attached the thread, and will detach it when it ends. */
+    bool detach_at_end;
     /* The thread is ending, so it can stay attached only for the length of a scope. */
     bool has_ended;
     bool detach_on_leave;
@@ -26,11 +31,14 @@ typedef struct {
 /* The calling thread's record, or NULL before prejni_threads_init. */
 pj_thread *pj_this_thread(void);
 
-/* Whether the JVM is past taking callbacks. Only after prejni_threads_init. */
-bool pj_is_exiting(void);
+/* NULL before prejni_threads_init. */
+const pj_exit_state *pj_known_exit_state(void);
 
 JNIEnv *pj_attach(pj_thread *self);
 void pj_detach(pj_thread *self);
+
+/* Uses a loader from pj_capture_context_loader until the scope ends. False if that threw. */
+bool pj_use_context_loader(prejni_scope *scope, jlong number);
 
 /* Takes the pending exception, which there must be, and gives it to the handler. */
 void pj_deliver_exception(JNIEnv *env, prejni_exception_handler *handler, void *data);
@@ -45,13 +53,15 @@ static inline bool pj_handle_exception(JNIEnv *env, prejni_exception_handler *ha
 }
 
 static inline void pj_count_out(pj_thread *self) {
-    atomic_fetch_sub_explicit(self->inside, 1, memory_order_release);
+    atomic_fetch_sub_explicit(&self->counter->inside, 1, memory_order_release);
 }
 
 static inline bool pj_count_in(pj_thread *self) {
     /* Counting comes before reading the flags, and whoever sets one does the reverse. Otherwise
      * each could miss the other, and the thread would enter a VM that has not waited for it. */
-    atomic_fetch_add(self->inside, 1);
+    if (atomic_fetch_add(&self->counter->inside, 1) == 0) {
+        atomic_store_explicit(&self->counter->first_thread, self->id, memory_order_relaxed);
+    }
     if (pj_is_closed(self->exit_state)) {
         pj_count_out(self);
         return false;
@@ -83,6 +93,10 @@ static inline __attribute__((always_inline)) JNIEnv *pj_enter(prejni_scope *scop
 static inline __attribute__((always_inline)) void pj_leave(prejni_scope *scope) {
     JNIEnv *env = scope->env;
     pj_thread *self = scope->thread;
+    if (self->loader_depth == self->depth) {
+        self->loader_depth = 0;
+        pj_restore_context_loader(env, self->replaced_loader);
+    }
     if (scope->suspended != NULL) {
         (*env)->Throw(env, scope->suspended);
         (*env)->DeleteLocalRef(env, scope->suspended);

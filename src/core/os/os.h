@@ -1,4 +1,4 @@
-/* What the core needs of the system beyond C11 and POSIX threads. One file a system has it. */
+/* What the core needs of the system beyond C11 and POSIX threads. Each system has one file. */
 #ifndef PJ_CORE_OS_OS_H
 #define PJ_CORE_OS_OS_H
 
@@ -18,29 +18,44 @@ pj_function *pj_find_loaded(const char *library, const char *name);
  */
 bool pj_at_thread_end(void (*function)(void *), void *data);
 
+enum {
+    PJ_ANY_THREAD = 0,
+    PJ_THREAD_NAME_SIZE = 17
+};
+
 /*
- * Has exit, and the unloading of this library, call `may_hang`; it is the same function each time.
- * If it says yes, and still does five seconds later, the process ends without its other handlers.
+ * Has exit, and the unloading of this library, call `is_in_jvm(PJ_ANY_THREAD)`; it is the same
+ * function each time. While that says yes, a later exit handler that waits for ever ends the
+ * process, without the other handlers.
  */
-void pj_at_process_exit(bool (*may_hang)(void));
+void pj_at_process_exit(bool (*is_in_jvm)(long thread));
 
-/* The calling thread's name and number, in printable ASCII. */
-void pj_describe_thread(char *buffer, size_t size);
-void pj_name_thread(const char *name);
+long pj_thread_id(void);
+
+/* For the calling thread. Getting writes only the name's bytes, so start from zeros. */
+void pj_get_thread_name(char name[PJ_THREAD_NAME_SIZE]);
+void pj_set_thread_name(const char *name);
+
+/* Writes to standard error without stdio's lock, which a thread in a dead JVM may hold. */
+void pj_print_error(const char *line);
+
+/* Zeroed pages, or NULL. Unmapping gives them back to the system at once. */
+void *pj_map_pages(size_t size);
+void pj_unmap_pages(void *pages, size_t size);
 
 /*
- * Declare a variable PJ_THREAD_LOCAL, and reach it only through pj_own_copy(&variable).
+ * Declare a variable PJ_THREAD_LOCAL, and reach it only through pj_thread_local(&variable).
  * Memory from pj_aligned_alloc goes back through pj_aligned_free.
  */
 #ifdef _WIN32
 /* GCC's _Thread_local is emulated there, and may be freed before pj_at_thread_end's call. */
 #define PJ_THREAD_LOCAL __attribute__((section(".tls$PREJNI")))
-void *pj_own_copy(void *variable);
+void *pj_thread_local(void *variable);
 void *pj_aligned_alloc(size_t alignment, size_t size);
 void pj_aligned_free(void *memory);
 #else
 #define PJ_THREAD_LOCAL _Thread_local
-#define pj_own_copy(variable) ((void *)(variable))
+#define pj_thread_local(variable) ((void *)(variable))
 #define pj_aligned_alloc aligned_alloc
 #define pj_aligned_free free
 #endif
@@ -55,7 +70,7 @@ static inline void pj_prefetch_to_write(const void *address) {
 }
 
 /* Tells the processor that this is a spin-wait. */
-static inline void pj_relax(void) {
+static inline void pj_spin_pause(void) {
 #if defined(__x86_64__)
     __builtin_ia32_pause();
 #elif defined(__aarch64__)

@@ -2,7 +2,6 @@
 #include "core/os/os.h"
 
 #include <malloc.h>
-#include <stdio.h>
 #include <string.h>
 
 #define WIN32_LEAN_AND_MEAN
@@ -13,23 +12,19 @@ extern const IMAGE_TLS_DIRECTORY _tls_used;
 extern ULONG _tls_index;
 /* NOLINTEND(bugprone-reserved-identifier) */
 
-enum {
-    LONGEST_NAME = 16
-};
-
 typedef struct {
     void (*function)(void *);
     void *data;
-} last_call;
+} thread_end_call;
 
 /* Windows 10 has these two from version 1607 on. */
 typedef HRESULT WINAPI get_description(HANDLE thread, PWSTR *description);
 typedef HRESULT WINAPI set_description(HANDLE thread, PCWSTR description);
 
-static PJ_THREAD_LOCAL last_call at_end;
+static PJ_THREAD_LOCAL thread_end_call at_end;
 static INIT_ONCE slot_once = INIT_ONCE_STATIC_INIT;
 static DWORD slot;
-static bool (*_Atomic at_exit)(void);
+static bool (*_Atomic at_exit)(long);
 
 pj_function *pj_find_loaded(const char *library, const char *name) {
     HMODULE module = GetModuleHandleA(library);
@@ -37,7 +32,7 @@ pj_function *pj_find_loaded(const char *library, const char *name) {
 }
 
 /* The loader gives each thread a copy of the module's .tls section, and frees it last of all. */
-void *pj_own_copy(void *variable) {
+void *pj_thread_local(void *variable) {
     /* The thread's environment block lists its copies here: what compilers emit on x86-64. */
     char **blocks;
     __asm__ volatile("movq %%gs:0x58, %0" : "=r"(blocks));
@@ -45,7 +40,7 @@ void *pj_own_copy(void *variable) {
 }
 
 static void WINAPI on_thread_end(void *value) {
-    last_call *call = pj_own_copy(&at_end);
+    thread_end_call *call = pj_thread_local(&at_end);
     /* Deleting a fiber calls this too, and may do so from another thread. */
     if (value == call) {
         call->function(call->data);
@@ -67,40 +62,42 @@ static BOOL WINAPI make_slot(INIT_ONCE *once, void *parameter, void **context) {
 /* Unlike DllMain and pthread keys, a fiber-local slot's callback runs outside the loader's lock,
  * which Java code may need while the thread detaches. */
 bool pj_at_thread_end(void (*function)(void *), void *data) {
-    last_call *call = pj_own_copy(&at_end);
-    *call = (last_call){function, data};
+    thread_end_call *call = pj_thread_local(&at_end);
+    *call = (thread_end_call){function, data};
     return InitOnceExecuteOnce(&slot_once, make_slot, NULL, NULL) && FlsSetValue(slot, call);
 }
 
 static void on_process_exit(void) {
-    at_exit();
+    at_exit(PJ_ANY_THREAD);
 }
 
 /* Windows ends all other threads before it runs a DLL's handlers, so a join there cannot hang. */
-void pj_at_process_exit(bool (*may_hang)(void)) {
-    at_exit = may_hang;
+void pj_at_process_exit(bool (*is_in_jvm)(long thread)) {
+    at_exit = is_in_jvm;
     atexit(on_process_exit);
 }
 
-void pj_describe_thread(char *buffer, size_t size) {
+long pj_thread_id(void) {
+    return (long)GetCurrentThreadId();
+}
+
+void pj_get_thread_name(char name[PJ_THREAD_NAME_SIZE]) {
     get_description *get =
         (get_description *)pj_find_loaded("kernelbase.dll", "GetThreadDescription");
-    char name[LONGEST_NAME + 1] = "";
     PWSTR wide;
     if (get != NULL && SUCCEEDED(get(GetCurrentThread(), &wide))) {
-        for (size_t i = 0; i < LONGEST_NAME && wide[i] != L'\0'; i++) {
-            name[i] = (char)(wide[i] < L' ' || wide[i] > L'~' ? L'?' : wide[i]);
+        for (size_t i = 0; i < PJ_THREAD_NAME_SIZE - 1 && wide[i] != L'\0'; i++) {
+            name[i] = (char)(wide[i] > L'~' ? L'?' : wide[i]);
         }
         LocalFree(wide);
     }
-    snprintf(buffer, size, "%s-%lu", name, GetCurrentThreadId());
 }
 
-void pj_name_thread(const char *name) {
+void pj_set_thread_name(const char *name) {
     set_description *set =
         (set_description *)pj_find_loaded("kernelbase.dll", "SetThreadDescription");
-    WCHAR wide[LONGEST_NAME + 1] = L"";
-    for (size_t i = 0; i < LONGEST_NAME && name[i] != '\0'; i++) {
+    WCHAR wide[PJ_THREAD_NAME_SIZE] = L"";
+    for (size_t i = 0; i < PJ_THREAD_NAME_SIZE - 1 && name[i] != '\0'; i++) {
         wide[i] = (unsigned char)name[i];
     }
     if (set != NULL) {
@@ -114,4 +111,18 @@ void *pj_aligned_alloc(size_t alignment, size_t size) {
 
 void pj_aligned_free(void *memory) {
     _aligned_free(memory);
+}
+
+void pj_print_error(const char *line) {
+    DWORD written;
+    WriteFile(GetStdHandle(STD_ERROR_HANDLE), line, (DWORD)strlen(line), &written, NULL);
+}
+
+void *pj_map_pages(size_t size) {
+    return VirtualAlloc(NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+
+void pj_unmap_pages(void *pages, size_t size) {
+    (void)size;
+    VirtualFree(pages, 0, MEM_RELEASE);
 }

@@ -1,5 +1,6 @@
 package org.prejni.dispatch;
 
+import java.lang.ref.WeakReference;
 import java.util.Objects;
 import java.util.function.Consumer;
 
@@ -7,12 +8,16 @@ import java.util.function.Consumer;
  * Turns callbacks into tokens that native code can call from any thread.
  *
  * <p>A binding keeps a dispatcher in a static field and hands it to {@code prejni_dispatcher_open}.
- * A token is never 0, fits a {@code void *}, and keeps its callback alive until it is spent. A call
- * on a spent token does nothing. All methods are thread-safe.
+ * A token is positive, fits a {@code void *}, and keeps its callback alive until it is spent. A
+ * call on a spent token does nothing. All methods are thread-safe.
  *
  * <p><em>Queued</em> callbacks run on the dispatcher's own daemon thread, one at a time, in the
  * order of their calls; one that blocks holds up the rest. <em>Inline</em> callbacks run on the
  * calling thread and can return a value.
+ *
+ * <p>A callback runs with the context class loader of the thread that made its token, unless the
+ * running thread has one of its own other than the system's. A token does not keep that loader
+ * alive.
  */
 public final class Dispatcher {
   /** Words in a queued record: the token and three arguments. Mirrors {@code pj_record}. */
@@ -75,21 +80,36 @@ public final class Dispatcher {
     return tokens.size();
   }
 
-  /** Called by libprejni. It throws only if the callback has not run. */
+  /** Called by libprejni. What the callback throws goes to the handler. */
   long call(long token, long first, long second, long third) {
+    Tokens.Entry entry = tokens.claim(token);
+    if (entry == null) {
+      return 0;
+    }
+    WeakReference<ClassLoader> reference = entry.loader();
+    ClassLoader loader = reference == null ? null : reference.get();
+    ClassLoader replaced = loader == null ? null : ContextLoaders.install(loader);
     try {
-      Callback callback = tokens.claim(token);
-      return callback == null ? 0 : callback.call(first, second, third);
+      return entry.callback().call(first, second, third);
     } catch (Throwable thrown) {
       handle(thrown);
       return 0;
+    } finally {
+      if (replaced != loader) {
+        ContextLoaders.restore(replaced);
+      }
     }
   }
 
-  /** Called by libprejni on the dispatcher's thread. */
+  /**
+   * Called by libprejni on the dispatcher's thread. It clears each record's token, so that a batch
+   * can be offered again after an error, and the JVM's exit can count what has not begun.
+   */
   void drain(long[] records, int count) {
     for (int i = 0; i < count * RECORD_WORDS; i += RECORD_WORDS) {
-      call(records[i], records[i + 1], records[i + 2], records[i + 3]);
+      long token = records[i];
+      records[i] = 0;
+      call(token, records[i + 1], records[i + 2], records[i + 3]);
       // One callback's interrupt must not break the next one's wait.
       Thread.interrupted();
     }

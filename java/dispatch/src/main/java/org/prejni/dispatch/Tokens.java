@@ -1,5 +1,6 @@
 package org.prejni.dispatch;
 
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +16,10 @@ final class Tokens {
   private static final int FLAG_BITS = 2;
   private static final int SLOT_BITS = 24;
   private static final int MOST_SLOTS = 1 << SLOT_BITS;
-  private static final long LAST_GENERATION = -1L >>> (FLAG_BITS + SLOT_BITS);
+  private static final long LAST_GENERATION = Long.MAX_VALUE >>> (FLAG_BITS + SLOT_BITS);
 
-  private record Entry(long token, Callback callback) {}
+  /** A callback, and the context class loader that it runs with, if it brings one. */
+  record Entry(long token, Callback callback, @Nullable WeakReference<ClassLoader> loader) {}
 
   /**
    * Changed under this object's lock. A reader that still holds an array from before it grew may
@@ -31,15 +33,22 @@ final class Tokens {
   private int used;
   private long generation;
 
+  /** Tokens mostly share a loader, and so a reference. */
+  private WeakReference<ClassLoader> lastLoader = new WeakReference<>(null);
+
   synchronized long add(Callback callback, int flags) {
     Objects.requireNonNull(callback, "callback");
+    ClassLoader loader = ContextLoaders.capture();
+    if (loader != null && !lastLoader.refersTo(loader)) {
+      lastLoader = new WeakReference<>(loader);
+    }
     if (freeCount == 0 && used == free.length) {
       grow();
     }
     int slot = freeCount > 0 ? free[freeCount - 1] : used;
     generation = generation == LAST_GENERATION ? 1 : generation + 1;
     long token = (generation << SLOT_BITS | slot) << FLAG_BITS | flags;
-    slots[slot] = new Entry(token, callback);
+    slots[slot] = new Entry(token, callback, loader == null ? null : lastLoader);
     if (freeCount > 0) {
       freeCount--;
     } else {
@@ -48,10 +57,10 @@ final class Tokens {
     return token;
   }
 
-  /** The callback to run, or null if the token is spent. Spends a one-shot token. */
-  @Nullable Callback claim(long token) {
+  /** What to run, or null if the token is spent. Spends a one-shot token. */
+  @Nullable Entry claim(long token) {
     Entry entry = find(token);
-    return entry == null || ((token & ONCE) != 0 && !remove(token)) ? null : entry.callback;
+    return entry == null || ((token & ONCE) != 0 && !remove(token)) ? null : entry;
   }
 
   synchronized boolean remove(long token) {

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.lang.reflect.Method;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -27,7 +28,12 @@ final class Dispatching {
     dispatcher = new Dispatcher(owner, handled::add);
   }
 
-  static void check() throws ClassNotFoundException {
+  static void check() throws ReflectiveOperationException {
+    // Bindings that link libprejni 0.1.0 call this as they open a dispatcher.
+    Method upcallStub = Dispatcher.class.getDeclaredMethod("upcallStub");
+    upcallStub.setAccessible(true);
+    assertEquals(0L, upcallStub.invoke(new Dispatcher(Dispatching.class)));
+
     assertThrows(NullPointerException.class, () -> open(null));
     new Dispatching(Dispatching.class).run();
     new Dispatching(Tables.newLoader().loadClass(Sample.class.getName())).run();

@@ -9,17 +9,24 @@ import org.prejni.tests.support.Outcome;
 /** The headers are clean in C and C++, and a wrong type is an error even without warnings. */
 final class HeadersTest {
   private static final int MISTAKES = 8;
+  private static final int TOKEN_MISTAKES = 3;
 
   @ParameterizedTest
   @CsvSource({"cc, c, c11", "c++, c++, c++11", "c++, c++, c++20"})
   void checkTypes(String compiler, String language, String standard) {
-    compile(compiler, language, standard, 0).assertStatus(0);
-    for (int mistake = 1; mistake <= MISTAKES; mistake++) {
-      compile(compiler, language, standard, mistake).assertStatus(1);
+    check("type_checks.c", MISTAKES, compiler, language, standard);
+    check("token_checks.c", TOKEN_MISTAKES, compiler, language, standard);
+  }
+
+  private static void check(
+      String file, int mistakes, String compiler, String language, String standard) {
+    for (int mistake = 0; mistake <= mistakes; mistake++) {
+      compile(file, compiler, language, standard, mistake).assertStatus(mistake == 0 ? 0 : 1);
     }
   }
 
-  private static Outcome compile(String compiler, String language, String standard, int mistake) {
+  private static Outcome compile(
+      String file, String compiler, String language, String standard, int mistake) {
     Path jni = Path.of(System.getProperty("java.home"), "include");
     return Outcome.of(
         compiler,
@@ -39,6 +46,6 @@ final class HeadersTest {
         "-I" + Build.source().resolve("include"),
         "-I" + jni,
         "-I" + jni.resolve("linux"),
-        Build.source().resolve("tests/core/type_checks.c").toString());
+        Build.source().resolve("tests/core/" + file).toString());
   }
 }

@@ -22,9 +22,6 @@ final class CoreSweeps {
   /** More than the ring and its first spare chunk hold. */
   private static final int OVERFLOW = 20_000;
 
-  private static final int BATCH = 256;
-
-  private static final AtomicLong reports = new AtomicLong();
   private static Keeps keeps = Keeps.NOTHING;
 
   private CoreSweeps() {}
@@ -35,9 +32,7 @@ final class CoreSweeps {
     System.loadLibrary("prejni-sweeps");
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, thrown) -> {
-          if (thrown instanceof OutOfMemoryError) {
-            reports.incrementAndGet();
-          } else if (!(thrown instanceof ArithmeticException)) {
+          if (!(thrown instanceof OutOfMemoryError || thrown instanceof ArithmeticException)) {
             Faults.complain("uncaught " + thrown);
           }
         });
@@ -66,6 +61,10 @@ final class CoreSweeps {
     Faults.sweep("arguments", Keeps.CACHES, () -> walkArguments(target, boxes));
     sweepTwice("scopes", () -> enterScopes(target, null));
     sweep("callbacks", () -> callBack(target, null));
+    Thread.currentThread().setContextClassLoader(loader);
+    sweep("scopes with a loader", () -> enterScopes(target, null));
+    sweep("callbacks with a loader", () -> callBack(target, null));
+    Thread.currentThread().setContextClassLoader(ClassLoader.getSystemClassLoader());
     sweep("dispatch", () -> dispatchTo(new Dispatcher(CoreSweeps.class), 2));
     sweep("weak dispatch", () -> dispatchTo(new Dispatcher(stranger.getClass()), 2));
     sweepOverflow();
@@ -122,7 +121,6 @@ final class CoreSweeps {
   }
 
   private static void dispatchTo(Dispatcher dispatcher, int calls) {
-    reports.set(0);
     AtomicLong ran = new AtomicLong();
     long inline =
         dispatcher.inline(
@@ -137,11 +135,10 @@ final class CoreSweeps {
     assertAccountedFor(accepted, ran.get());
   }
 
-  /** A batch is lost if the JVM refuses the call that delivers it, but never in silence. */
+  /** Only a dispatcher that closes while the JVM still refuses every call may drop any. */
   private static void assertAccountedFor(long accepted, long ran) {
-    long mayBeLost = reports.getAndSet(0) * BATCH;
     assertTrue(
-        ran <= accepted && (Faults.isLasting || accepted - ran <= mayBeLost),
+        Faults.isLasting ? ran <= accepted : ran == accepted,
         accepted + " callbacks were accepted, and " + ran + " ran");
   }
 
@@ -151,7 +148,6 @@ final class CoreSweeps {
         "overflow",
         () -> {
           Dispatcher dispatcher = new Dispatcher(CoreSweeps.class);
-          reports.set(0);
           Semaphore go = new Semaphore(0);
           AtomicLong ran = new AtomicLong();
           long token =

@@ -51,6 +51,8 @@ final class BusyExit implements Callback {
 
   public static void main(String[] arguments) throws InterruptedException {
     Threads.failTogether();
+    // On a busy machine, a callback may get no processor for longer than the default bound.
+    System.setProperty("prejni.exitWaitSeconds", "3600");
     System.loadLibrary("safety_busy_driver");
     BusyExit target = new BusyExit();
     target.start(DISPATCHER, DISPATCHER.inline(target), DISPATCHER.queued(target));

@@ -13,7 +13,7 @@ final class Scenario {
         .environment("PREJNI_OPENCL_DEVICE", "");
   }
 
-  /** Once with checked JNI upcalls and no agent, and once with FFM upcalls and the agent. */
+  /** Once with checked JNI and no agent, and once on the newest JDK with the agent. */
   static void run(Class<?> main, String... arguments) {
     withStub(Jvm.on(Jdk.OLDEST).options("-Xcheck:jni")).run(main, arguments).assertClean();
     withStub(Jvm.on(Jdk.NEWEST).agent()).run(main, arguments).assertClean();

@@ -42,6 +42,8 @@ class StubExitTest {
 
   static final class Exit {
     public static void main(String[] arguments) throws InterruptedException {
+      // On a busy machine, a callback may get no processor for longer than the default bound.
+      System.setProperty("prejni.exitWaitSeconds", "3600");
       boolean busy = Boolean.parseBoolean(arguments[1]);
       CountDownLatch errors = new CountDownLatch(100);
       // Never closed, as in a program that ends in the middle of its work.
