@@ -15,6 +15,7 @@ endfunction()
 
 add_subdirectory(support)
 if(PREJNI_OPENCL)
+  add_subdirectory(opencl/signals)
   add_subdirectory(opencl/stub)
 endif()
 if(PREJNI_AGENT)

@@ -1,6 +1,6 @@
 /* Loading: the table of handles, the dispatcher, and the ICD loader. */
 #include "binding.h"
-#include "signals.h"
+#include "driver_libraries.h"
 
 #include <dlfcn.h>
 
@@ -54,8 +54,7 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
         prejni_unbind(table);
         return JNI_ERR;
     }
-    pj_signals_init(vm);
-    loader = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
+    loader = pj_open_icd_loader(vm);
     if (loader != NULL) {
         pj_launch_init(loader);
     }
@@ -75,12 +74,4 @@ PJ_NATIVE(jlong, function, jstring name) {
     void *function = dlsym(loader, text);
     (*env)->ReleaseStringUTFChars(env, name, text);
     return PJ_WORD(function);
-}
-
-PJ_NATIVE(void, guardSignals, jboolean begin) {
-    if (begin) {
-        pj_signals_begin();
-    } else {
-        pj_signals_end();
-    }
 }

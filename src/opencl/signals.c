@@ -1,148 +1,112 @@
 /*
- * PoCL and LLVM replace the handlers through which the JVM implements null checks and division by
- * zero. There are two defences. Their calls of sigaction are redirected here before they run, so
- * they never get the handlers. And whatever another driver replaced is put back after its call.
+ * The JVM implements null checks, safepoints and division by zero with signal handlers, which a
+ * driver's copy of LLVM replaces with its crash reporter. So a driver gets only the signals that
+ * nobody handles or ignores. For the others it is told that it succeeded, and nothing changes.
  *
- * A driver's SIGFPE handler is kept behind the JVM's: a kernel may divide by zero, and on a CPU
- * that would otherwise end the process.
+ * SIGFPE is shared, with the JVM asked first: a kernel may divide by zero, and on a CPU that would
+ * otherwise end the process.
  */
 #include "signals.h"
 
-#include "imports.h"
-
 #include <dlfcn.h>
-#include <pthread.h>
-#include <signal.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
-#include <string.h>
 
-typedef void signal_handler(int, siginfo_t *, void *);
+typedef void signal_action(int, siginfo_t *, void *);
 
-enum {
-    CLASSIC_SIGNALS = 32
-};
-
-static void *jvm_base;
 static int (*jvm_handle_signal)(int, siginfo_t *, void *, int abort_if_unknown);
 /* With libjsig the JVM calls other handlers itself, and ours would call it back for ever. */
 static bool jvm_chains;
-static signal_handler *driver_on_fpe;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static int open_brackets;
-static struct sigaction saved[CLASSIC_SIGNALS];
+static _Atomic(signal_action *) driver_on_fpe;
+/* What a driver last installed for each signal, and so may replace. */
+static _Atomic(sighandler_t) installed[NSIG];
 
-static void on_fpe(int number, siginfo_t *info, void *context) {
-    if (!jvm_handle_signal(number, info, context, false)) {
-        __atomic_load_n(&driver_on_fpe, __ATOMIC_ACQUIRE)(number, info, context);
-    }
-}
-
-static bool adopt_fpe_handler(const struct sigaction *wanted) {
-    if (jvm_handle_signal == NULL || !(wanted->sa_flags & SA_SIGINFO)) {
-        return false;
-    }
-    if (jvm_chains) {
-        return sigaction(SIGFPE, wanted, NULL) == 0;
-    }
-    __atomic_store_n(&driver_on_fpe, wanted->sa_sigaction, __ATOMIC_RELEASE);
-    struct sigaction chain = {.sa_sigaction = on_fpe, .sa_flags = SA_SIGINFO | SA_RESTART};
-    sigemptyset(&chain.sa_mask);
-    return sigaction(SIGFPE, &chain, NULL) == 0;
-}
-
-static void *library_of(void *address) {
-    Dl_info info;
-    return dladdr(address, &info) ? info.dli_fbase : NULL;
-}
-
-/*
- * Each class loader has a copy of this library, under the same file name. If two copies adopted
- * each other's handler, a signal would go round for ever.
- */
-static bool is_of_any_copy(signal_handler *handler) {
-    Dl_info own;
-    Dl_info other;
-    return dladdr(on_fpe, &own) && dladdr(handler, &other) &&
-           strcmp(basename(own.dli_fname), basename(other.dli_fname)) == 0;
-}
-
-/* LLVM's handlers only print a trace and end the process, so none is kept. */
-static int llvm_sigaction(int number, const struct sigaction *wanted, struct sigaction *old) {
-    (void)wanted;
-    return sigaction(number, NULL, old);
-}
-
-static int pocl_sigaction(int number, const struct sigaction *wanted, struct sigaction *old) {
-    struct sigaction copy = wanted == NULL ? (struct sigaction){0} : *wanted;
-    int result = sigaction(number, NULL, old);
-    if (number == SIGFPE) {
-        adopt_fpe_handler(&copy);
-    }
-    return result;
-}
-
-static void *redirecting_dlopen(const char *path, int flags);
-
-/* The caller holds the lock: two threads must not change one page's protection. */
-static void redirect(void) {
-    pj_redirect_import("libOpenCL.so", "dlopen", redirecting_dlopen);
-    pj_redirect_import("libpocl", "sigaction", pocl_sigaction);
-    pj_redirect_import("libLLVM", "sigaction", llvm_sigaction);
-}
-
-/* The ICD loader opens a driver and may start it in the same call. */
-static void *redirecting_dlopen(const char *path, int flags) {
-    void *library = dlopen(path, flags);
-    if (library != NULL) {
-        pthread_mutex_lock(&lock);
-        redirect();
-        pthread_mutex_unlock(&lock);
-    }
-    return library;
-}
-
-void pj_signals_init(JavaVM *vm) {
-    Dl_info jvm;
-    if (dladdr((void *)(*vm)->GetEnv, &jvm)) {
-        jvm_base = jvm.dli_fbase;
-        void *library = dlopen(jvm.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-        jvm_handle_signal = library == NULL ? NULL : dlsym(library, "JVM_handle_linux_signal");
-    }
+void pj_signals_init(void *jvm) {
+    jvm_handle_signal = jvm == NULL ? NULL : dlsym(jvm, "JVM_handle_linux_signal");
     jvm_chains = dlsym(RTLD_DEFAULT, "JVM_begin_signal_setting") != NULL;
 }
 
-void pj_signals_begin(void) {
-    static bool redirected;
-    pthread_mutex_lock(&lock);
-    if (!redirected) {
-        redirected = true;
-        redirect();
+static void on_fpe(int number, siginfo_t *info, void *context) {
+    if (!jvm_handle_signal(number, info, context, false)) {
+        /* A handler that takes only the number ignores the other two registers. */
+        signal_action *handler = driver_on_fpe;
+        handler(number, info, context);
     }
-    if (open_brackets++ == 0) {
-        for (int number = 1; number < CLASSIC_SIGNALS; number++) {
-            sigaction(number, NULL, &saved[number]);
-        }
-    }
-    pthread_mutex_unlock(&lock);
 }
 
-void pj_signals_end(void) {
-    pthread_mutex_lock(&lock);
-    for (int number = 1; number < CLASSIC_SIGNALS; number++) {
-        struct sigaction now;
-        if (sigaction(number, NULL, &now) != 0 || now.sa_sigaction == saved[number].sa_sigaction) {
-            continue;
-        }
-        bool stays = is_of_any_copy(now.sa_sigaction) || library_of(now.sa_sigaction) == jvm_base ||
-                     (number == SIGFPE && adopt_fpe_handler(&now));
-        if (stays) {
-            sigaction(number, NULL, &saved[number]);
-        } else {
-            sigaction(number, &saved[number], NULL);
-        }
+/* Resuming a kernel takes its registers, so a handler without them displaces no other driver's. */
+static bool may_resume_kernels(const struct sigaction *wanted) {
+    return wanted->sa_handler != SIG_DFL && wanted->sa_handler != SIG_IGN &&
+           ((wanted->sa_flags & SA_SIGINFO) || driver_on_fpe == NULL);
+}
+
+/* A driver passes on what it cannot handle to `old`, which therefore must never be on_fpe. */
+static void share_fpe(const struct sigaction *wanted, struct sigaction *old) {
+    bool shares = wanted != NULL && jvm_handle_signal != NULL && may_resume_kernels(wanted);
+    signal_action *previous =
+        shares ? atomic_exchange(&driver_on_fpe, wanted->sa_sigaction) : driver_on_fpe;
+    if (previous != NULL) {
+        old->sa_sigaction = previous;
     }
-    open_brackets--;
-    pthread_mutex_unlock(&lock);
+    if (shares && jvm_chains) {
+        sigaction(SIGFPE, wanted, NULL);
+    } else if (shares && previous == NULL) {
+        struct sigaction chain = {.sa_sigaction = on_fpe, .sa_flags = SA_SIGINFO | SA_RESTART};
+        sigemptyset(&chain.sa_mask);
+        sigaction(SIGFPE, &chain, NULL);
+    }
+}
+
+static bool is_free(int number, const struct sigaction *current) {
+    return current->sa_handler == SIG_DFL || current->sa_handler == installed[number];
+}
+
+static int install_if_free(int number, const struct sigaction *wanted, struct sigaction *current) {
+    if (!is_free(number, current)) {
+        return 0;
+    }
+    if (sigaction(number, wanted, current) != 0) {
+        return -1;
+    }
+    if (!is_free(number, current)) {
+        /* Another thread took it since the query. */
+        return sigaction(number, current, NULL);
+    }
+    installed[number] = wanted->sa_handler;
+    return 0;
+}
+
+int pj_driver_sigaction(int number, const struct sigaction *wanted, struct sigaction *old) {
+    /* `wanted` and `old` may be the same. The query also checks the number. */
+    struct sigaction current;
+    if (sigaction(number, NULL, &current) != 0) {
+        return -1;
+    }
+    /* A handler for one use reports a crash, which is the JVM's job. */
+    if (wanted != NULL && ((unsigned)wanted->sa_flags & SA_RESETHAND)) {
+        wanted = NULL;
+    }
+    if (number == SIGFPE) {
+        share_fpe(wanted, &current);
+    } else if (wanted != NULL && install_if_free(number, wanted, &current) != 0) {
+        return -1;
+    }
+    if (old != NULL) {
+        *old = current;
+    }
+    return 0;
+}
+
+sighandler_t pj_driver_signal(int number, sighandler_t handler) {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    sigemptyset(&action.sa_mask);
+    return pj_driver_sigaction(number, &action, &action) == 0 ? action.sa_handler : SIG_ERR;
+}
+
+/* The stack serves a crash reporter that is never called, and the thread may have one already. */
+int pj_driver_sigaltstack(const stack_t *wanted, stack_t *old) {
+    (void)wanted;
+    return sigaltstack(NULL, old);
 }

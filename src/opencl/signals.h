@@ -1,13 +1,15 @@
-/* Keeps the JVM's signal handlers in place while drivers start and compile. */
+/* Decides which signal handlers a driver may install. */
 #ifndef PJ_OPENCL_SIGNALS_H
 #define PJ_OPENCL_SIGNALS_H
 
-#include <jni.h>
+#include <signal.h>
 
-void pj_signals_init(JavaVM *vm);
+/* `jvm` is the JVM's library, from dlopen. Call it before the others. */
+void pj_signals_init(void *jvm);
 
-/* Brackets a call that may install handlers. Any thread may; brackets nest and overlap. */
-void pj_signals_begin(void);
-void pj_signals_end(void);
+/* Drivers call these in place of the C library's functions, also from their signal handlers. */
+int pj_driver_sigaction(int number, const struct sigaction *wanted, struct sigaction *old);
+sighandler_t pj_driver_signal(int number, sighandler_t handler);
+int pj_driver_sigaltstack(const stack_t *wanted, stack_t *old);
 
 #endif

@@ -120,10 +120,7 @@ public final class ContextBuilder {
       long[] ids = chosen.stream().mapToLong(device -> holds.add(device.handle)).toArray();
       // The loader refuses user data without a function, so printf needs the error callback too.
       raw =
-          Driver.guarded(
-              () ->
-                  driver.create(
-                      Cl.clCreateContext, list, ids.length, ids, Trampoline.ERROR.address, token));
+          driver.create(Cl.clCreateContext, list, ids.length, ids, Trampoline.ERROR.address, token);
     } catch (RuntimeException e) {
       afterRelease.run();
       throw e;

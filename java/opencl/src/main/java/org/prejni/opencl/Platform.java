@@ -104,7 +104,7 @@ public final class Platform {
     driver.enter();
     try {
       synchronized (STARTING) {
-        return (int) Driver.guarded(() -> driver.invoke(function, arguments));
+        return (int) driver.invoke(function, arguments);
       }
     } finally {
       driver.leave();

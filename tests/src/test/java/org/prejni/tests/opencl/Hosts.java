@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.module.Configuration;
 import java.lang.module.ModuleFinder;
-import java.lang.reflect.Method;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -82,25 +81,16 @@ final class Hosts {
     }
   }
 
-  /** One copy starts the driver during a call in which the other guards the signal handlers. */
+  /** One copy starts the driver after another has taken over the guard of the signal handlers. */
   static final class OverlappingGuards {
     public static void main(String[] arguments) throws Exception {
       ClassLoader first = new URLClassLoader(urls(split(arguments[0])), PLATFORM);
       ClassLoader second = new URLClassLoader(urls(split(arguments[0])), PLATFORM);
-      guardSignals(first, true);
-      guardSignals(first, false);
-      guardSignals(second, true);
+      for (ClassLoader copy : List.of(first, second)) {
+        Class.forName("org.prejni.opencl.internal.driver.Native", true, copy);
+      }
       System.out.println(run(first, 1, () -> {}));
-      guardSignals(second, false);
       System.out.println(run(second, 1, () -> {}));
-    }
-
-    private static void guardSignals(ClassLoader copy, boolean begin) throws Exception {
-      Method method =
-          copy.loadClass("org.prejni.opencl.internal.driver.Native")
-              .getDeclaredMethod("guardSignals", boolean.class);
-      method.setAccessible(true);
-      method.invoke(null, begin);
     }
   }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.prejni.tests.support.Build;
 import org.prejni.tests.support.Jdk;
 import org.prejni.tests.support.Jvm;
@@ -33,8 +34,13 @@ enum RealDriver {
       for (RealDriver other : others) {
         other.addTo(vendors);
       }
-      return Jvm.on(jdk)
-          .environment("OCL_ICD_VENDORS", vendors.toString())
+      Jvm jvm = Jvm.on(jdk);
+      if (this == INTEL || List.of(others).contains(INTEL)) {
+        // It needs a newer C++ library than the system's, which Debian's JVM would load first.
+        Path library = Build.toolCache().resolve("intel-opencl/lib/libstdc++.so.6");
+        jvm.environment("LD_PRELOAD", library.toString());
+      }
+      return jvm.environment("OCL_ICD_VENDORS", vendors.toString())
           .environment("PREJNI_OPENCL_DEVICE", "")
           // Rusticl has no device until it is told to use the CPU: Mesa 22 and later ones differ.
           .environment("LP_CL", "1")

@@ -6,7 +6,6 @@ import java.nio.LongBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -253,16 +252,6 @@ public final class Driver {
       value.limit(value.limit() - 1);
     }
     return StandardCharsets.UTF_8.decode(value).toString();
-  }
-
-  /** Runs a call in which a driver may start or compile, and so replace signal handlers. */
-  public static long guarded(LongSupplier call) {
-    Native.guardSignals(true);
-    try {
-      return call.getAsLong();
-    } finally {
-      Native.guardSignals(false);
-    }
   }
 
   public void check(Cl function, int code) {

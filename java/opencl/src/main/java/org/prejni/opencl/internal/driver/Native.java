@@ -34,9 +34,6 @@ public final class Native {
 
   public static native long trampoline(int index);
 
-  /** Begins or ends a stretch in which a driver may try to replace signal handlers. */
-  public static native void guardSignals(boolean begin);
-
   public static native long call(long function, long a, long b, long c, long d);
 
   /** See {@link Frame}. */
