@@ -7,19 +7,19 @@
 #include <time.h>
 #include <utlist.h>
 
-typedef struct reader {
+typedef struct cache_reader {
     /* NULL until the thread first reads. */
     _Atomic(pj_reader_state) *state;
-    struct reader *prev;
-    struct reader *next;
-} reader;
+    struct cache_reader *prev;
+    struct cache_reader *next;
+} cache_reader;
 
 _Thread_local _Atomic(pj_reader_state) pj_reader __attribute__((tls_model("initial-exec")));
-static _Thread_local reader current __attribute__((tls_model("initial-exec")));
+static _Thread_local cache_reader current __attribute__((tls_model("initial-exec")));
 
 /* Guards the list and the key. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static reader *readers;
+static cache_reader *readers;
 static pthread_key_t thread_end;
 static bool has_key;
 
@@ -27,7 +27,7 @@ static int64_t began_at;
 static bool has_seen_readers;
 
 static void on_thread_end(void *data) {
-    reader *self = data;
+    cache_reader *self = data;
     pthread_mutex_lock(&lock);
     DL_DELETE(readers, self);
     *self->state = PJ_READER_UNKNOWN;
@@ -35,7 +35,7 @@ static void on_thread_end(void *data) {
 }
 
 bool pj_read_begin(void) {
-    reader *self = &current;
+    cache_reader *self = &current;
     if (self->state == NULL) {
         pthread_mutex_lock(&lock);
         has_key = has_key || pthread_key_create(&thread_end, on_thread_end) == 0;
@@ -68,7 +68,7 @@ bool pj_grace_period_is_over(void) {
     }
     bool is_over = true;
     pthread_mutex_lock(&lock);
-    reader *each;
+    cache_reader *each;
     DL_FOREACH(readers, each) {
         pj_reader_state reading = PJ_READER_READING;
         if (!has_seen_readers) {

@@ -19,10 +19,10 @@ typedef struct {
     pj_manifest found;
     /* Held back, since the search may be abandoned. */
     pj_text warnings;
-} search;
+} manifest_search;
 
 /* The thread owns `early` until it is joined. */
-static search early;
+static manifest_search early;
 static pthread_t searcher;
 /* Not NULL while there is a thread to join. */
 static jvmtiEnv *allocator;
@@ -39,8 +39,8 @@ static char *property(jvmtiEnv *jvmti, const char *name, pj_text *warnings) {
     return value;
 }
 
-static search of_current_paths(jvmtiEnv *jvmti) {
-    search made = {.base = getcwd(NULL, 0)};
+static manifest_search of_current_paths(jvmtiEnv *jvmti) {
+    manifest_search made = {.base = getcwd(NULL, 0)};
     made.class_path = property(jvmti, "java.class.path", &made.warnings);
     made.module_path = property(jvmti, "jdk.module.path", &made.warnings);
     char *main_module = property(jvmti, "jdk.module.main", &made.warnings);
@@ -53,7 +53,7 @@ static search of_current_paths(jvmtiEnv *jvmti) {
     return made;
 }
 
-static void release(jvmtiEnv *jvmti, search *done) {
+static void release(jvmtiEnv *jvmti, manifest_search *done) {
     (*jvmti)->Deallocate(jvmti, (unsigned char *)done->class_path);
     (*jvmti)->Deallocate(jvmti, (unsigned char *)done->module_path);
     free(done->base);
@@ -62,7 +62,7 @@ static void release(jvmtiEnv *jvmti, search *done) {
 }
 
 /* Makes no call into the JVM. */
-static void run(search *self) {
+static void run(manifest_search *self) {
     pj_manifest_scan(&self->found, self->base, self->class_path, self->module_path, warn,
                      &self->warnings);
     pj_manifest_sort(&self->found);
@@ -108,7 +108,7 @@ static bool is_same(const char *a, const char *b) {
 }
 
 void pj_search_finish(jvmtiEnv *jvmti, pj_manifest *found) {
-    search now = of_current_paths(jvmti);
+    manifest_search now = of_current_paths(jvmti);
     /* An agent that was loaded after this one may have changed the paths, or the folder. */
     if (allocator != NULL && is_same(now.base, early.base) &&
         is_same(now.class_path, early.class_path) && is_same(now.module_path, early.module_path)) {

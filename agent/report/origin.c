@@ -47,11 +47,11 @@ typedef struct {
     /* Stays valid, since the library's code is on this thread's stack. NULL for generated code. */
     const char *path;
     bool is_agent;
-} search;
+} library_search;
 
 static int examine(struct dl_phdr_info *library, size_t size, void *context) {
     (void)size;
-    search *wanted = context;
+    library_search *wanted = context;
     if (!pj_is_in_segments(library, wanted->address)) {
         return 0;
     }
@@ -127,7 +127,7 @@ static method_kind add_method(pj_text *text) {
 }
 
 bool pj_text_add_origin(pj_text *text, const void *from) {
-    search library = {.address = (uintptr_t)from};
+    library_search library = {.address = (uintptr_t)from};
     dl_iterate_phdr(examine, &library);
     if (library.is_agent || (library.path != NULL && is_core_library(library.path))) {
         return false;

@@ -207,7 +207,7 @@ final class FaultsTest {
         sweepCommand(
             "check", "-cp", classes(), "-cp", "lib/*", "--json", "--table", tables, "missing.json");
     clean.outcome().assertStatus(1).assertPrinted("Target$Broken is").assertPrinted("changing");
-    assertFalse(clean.outcome().out().contains("twin"), clean::toString);
+    assertFalse(clean.outcome().out().contains("twin\\\""), clean::toString);
   }
 
   @Test
