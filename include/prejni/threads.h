@@ -44,10 +44,10 @@ PREJNI_API bool prejni_in_inline_callback(void);
  * Each library that includes this header has its own copy of this variable, so that bindings which
  * share libprejni.so keep their context class loaders apart.
  */
-extern jlong prejni_scope_loader_;
 #ifdef _WIN32
 __attribute__((selectany)) jlong prejni_scope_loader_ = 0;
 #else
+extern jlong prejni_scope_loader_;
 __attribute__((weak, visibility("hidden"))) jlong prejni_scope_loader_ = 0;
 #endif
 
