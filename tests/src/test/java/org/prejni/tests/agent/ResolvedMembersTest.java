@@ -34,7 +34,7 @@ import org.prejni.tests.support.Jvm;
 import org.prejni.tests.support.Outcome;
 
 /** The agent's answers are JNI's, whether it resolved them ahead or on demand. */
-class RegistryTest {
+class ResolvedMembersTest {
   private static final String UNSAFE = "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED";
   private static final String EVERYTHING =
       "'allDeclaredFields': true, 'allDeclaredMethods': true, 'allDeclaredConstructors': true";
