@@ -17,6 +17,10 @@ public enum ElementType {
   final int size;
   final String boxes;
 
+  /** For sets of types, which every launch tests. */
+  @SuppressWarnings("EnumOrdinal")
+  final int bit = 1 << ordinal();
+
   ElementType(String spelling, int size, String boxes) {
     this.spelling = spelling;
     this.size = size;

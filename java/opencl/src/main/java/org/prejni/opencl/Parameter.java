@@ -113,7 +113,7 @@ final class Parameter {
 
   /** For a box. */
   boolean accepts(ElementType scalar) {
-    return (boxes & (1 << scalar.ordinal())) != 0;
+    return (boxes & scalar.bit) != 0;
   }
 
   /** For anything but a box. */
@@ -169,7 +169,7 @@ final class Parameter {
   }
 
   private boolean acceptsMemoryOf(ElementType given) {
-    return (buffers & (1 << given.ordinal())) != 0;
+    return (buffers & given.bit) != 0;
   }
 
   private boolean acceptsHostData(Object host) {
@@ -238,7 +238,7 @@ final class Parameter {
   }
 
   private static int bits(Predicate<ElementType> test) {
-    return Arrays.stream(ElementType.values()).filter(test).mapToInt(t -> 1 << t.ordinal()).sum();
+    return Arrays.stream(ElementType.values()).filter(test).mapToInt(type -> type.bit).sum();
   }
 
   private static Kind kindOf(long space, long access, String type, DataType data) {
