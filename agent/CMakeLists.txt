@@ -1,8 +1,8 @@
 add_subdirectory(hotspot)
 
-add_library(prejni_agent SHARED agent.c loads.c options.c outputs.c
+add_library(prejni_agent SHARED agent.c binding.c loads.c options.c outputs.c
             cache/cache.c cache/classes.c cache/map.c cache/members.c cache/readers.c
-            functions/binding.c functions/jni_table.c functions/lookups.c
+            functions/jni_table.c functions/lookups.c
             preload/preload.c preload/search.c)
 add_subdirectory(report)
 set_target_properties(prejni_agent PROPERTIES OUTPUT_NAME prejni-agent)

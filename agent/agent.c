@@ -1,13 +1,10 @@
 /* The agent's entry points and its life in the VM. */
-#include "functions/binding.h"
+#include "binding.h"
 #include "functions/lookups.h"
-#include "hotspot/definer.h"
 #include "hotspot/hotspot.h"
 #include "outputs.h"
 #include "preload/preload.h"
 #include "preload/search.h"
-#include "report/recording.h"
-#include "support/descriptors.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -31,19 +28,16 @@ static atomic_bool direct_off;
 /* A global reference to a Runnable, kept for good. */
 static _Atomic(jobject) last_task;
 
-/* A table's request may never reach JNI, but a native image needs it listed all the same. */
-static void record(JNIEnv *env, const pj_request *request) {
-    pj_lookup lookup = {pj_is_method(request->descriptor) ? PJ_GET_METHOD : PJ_GET_FIELD,
-                        request->klass, request->name, request->descriptor};
-    pj_record_lookup(env, &lookup, request->id);
+static bool describe_class(JNIEnv *env, jclass klass, bool *is_initialised, jobject *loader) {
+    return pj_describe_class(jvmti, env, klass, is_initialised, loader);
 }
 
 static bool resolve(JNIEnv *env, pj_request *request) {
-    bool found = pj_resolve_request(jvmti, env, request, !direct_off);
-    if (found && pj_recording_has_started()) {
-        record(env, request);
-    }
-    return found;
+    return pj_resolve_member(jvmti, env, request, !direct_off);
+}
+
+static void describe_member(JNIEnv *env, pj_request *request) {
+    pj_describe_member(jvmti, env, request, !direct_off);
 }
 
 static const char *refusal(JNIEnv *env) {
@@ -63,32 +57,21 @@ static void run_at_death(JNIEnv *env, jobject runnable) {
     }
 }
 
-static bool find_class(JNIEnv *env, const char *name, jclass *klass, jobject *loader) {
-    const jniNativeInterface *jni = pj_lookups_bypass(env);
-    if (jni == *env || pj_lookups_refusal() != NULL || pj_recording_has_started()) {
-        return false;
-    }
-    *klass = jni->FindClass(env, name);
-    if (*klass != NULL && !pj_custom_definer(jvmti, env, *klass, loader)) {
-        (*env)->DeleteLocalRef(env, *klass);
-        return false;
-    }
-    return true;
-}
-
 JNIEXPORT pj_agent_entry prejni_agent_interface;
 
 const pj_agent *prejni_agent_interface(uint32_t version) {
     static const pj_agent interface = {
+        .uncached_jni = pj_lookups_bypass,
+        .describe_class = describe_class,
         .resolve = resolve,
+        .describe_member = describe_member,
         .gate_offset = pj_hotspot_gate_offset,
         .join_gate = pj_hotspot_join_gate,
         .refusal = refusal,
         .unbox = unbox,
         .run_at_death = run_at_death,
-        .find_class = find_class,
     };
-    return version >= 1 && version <= PJ_AGENT_VERSION && atomic_load(&running) ? &interface : NULL;
+    return version == PJ_AGENT_VERSION && atomic_load(&running) ? &interface : NULL;
 }
 
 static bool enable(jvmtiEvent event) {
@@ -200,7 +183,7 @@ static void *in_running_copy(const char *symbol) {
         return NULL;
     }
     pj_agent_entry *entry = (pj_agent_entry *)dlsym(first, PJ_AGENT_ENTRY);
-    void *found = entry != NULL && entry(1) != NULL ? dlsym(first, symbol) : NULL;
+    void *found = entry != NULL && entry(PJ_AGENT_VERSION) != NULL ? dlsym(first, symbol) : NULL;
     dlclose(first);
     return found;
 }

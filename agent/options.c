@@ -7,6 +7,7 @@
 #include <libgen.h>
 #include <limits.h>
 #include <malloc.h>
+#include <prejni/version.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>

@@ -3,7 +3,8 @@ include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/prejni)
 
 install(TARGETS prejni_shared prejni_static EXPORT prejni)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/prejni TYPE INCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/prejni ${PROJECT_BINARY_DIR}/include/prejni
+        TYPE INCLUDE)
 install(EXPORT prejni NAMESPACE prejni:: FILE prejni-targets.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(prejni-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_SOURCE_DIR}/cmake/prejni-config.cmake

@@ -97,15 +97,10 @@ static pj_hierarchy methods_of(const recorder *call, jclass klass) {
  * A listener's method is also recorded in the types that it implements it for. That keeps it in the
  * lambdas, proxies and anonymous classes of other runs and builds too.
  */
-static void record_method(const recorder *call, jmethodID method) {
+static void record_named_method(const recorder *call, jclass holder, const char *name,
+                                const char *descriptor) {
     jvmtiEnv *jvmti = call->jvmti;
-    jclass holder;
-    char *name = NULL;
-    char *descriptor = NULL;
-    if (succeeded((*jvmti)->GetMethodDeclaringClass(jvmti, method, &holder) == JVMTI_ERROR_NONE &&
-                  (*jvmti)->GetMethodName(jvmti, method, &name, &descriptor, NULL) ==
-                      JVMTI_ERROR_NONE) &&
-        record_member(jvmti, holder, name, descriptor) && name[0] != '<') {
+    if (record_member(jvmti, holder, name, descriptor) && name[0] != '<') {
         pj_hierarchy methods = methods_of(call, holder);
         for (size_t i = 0; pj_hierarchy_has(&methods, i); i++) {
             const pj_declared *each = &methods.members[i];
@@ -116,6 +111,18 @@ static void record_method(const recorder *call, jmethodID method) {
         }
         succeeded(!methods.failed);
         pj_hierarchy_free(&methods);
+    }
+}
+
+static void record_method(const recorder *call, jmethodID method) {
+    jvmtiEnv *jvmti = call->jvmti;
+    jclass holder;
+    char *name = NULL;
+    char *descriptor = NULL;
+    if (succeeded((*jvmti)->GetMethodDeclaringClass(jvmti, method, &holder) == JVMTI_ERROR_NONE &&
+                  (*jvmti)->GetMethodName(jvmti, method, &name, &descriptor, NULL) ==
+                      JVMTI_ERROR_NONE)) {
+        record_named_method(call, holder, name, descriptor);
     }
     (*jvmti)->Deallocate(jvmti, (unsigned char *)name);
     (*jvmti)->Deallocate(jvmti, (unsigned char *)descriptor);
@@ -145,6 +152,19 @@ void pj_record_lookup(JNIEnv *env, const pj_lookup *lookup, void *answer) {
             record_method(&call, answer);
         } else if (!is_class) {
             record_field(&call, lookup->klass, answer, lookup->name);
+        }
+    }
+    finish(&call);
+}
+
+void pj_record_declared(JNIEnv *env, jclass asked, const pj_declared *member) {
+    recorder call;
+    if (begin(&call, env, NULL)) {
+        record_class(&call, asked, PJ_CLASS_USED);
+        if (pj_is_method(member->descriptor)) {
+            record_named_method(&call, member->holder, member->name, member->descriptor);
+        } else {
+            record_member(call.jvmti, member->holder, member->name, "");
         }
     }
     finish(&call);

@@ -7,6 +7,7 @@
 
 #include "cache/lookup.h"
 #include "manifest/merge.h"
+#include "members/declared.h"
 
 #include <jvmti.h>
 
@@ -19,6 +20,9 @@ void pj_recording_replace_functions(void);
 
 /* Records a member under its declaring class, and the class that was asked for or about. */
 void pj_record_lookup(JNIEnv *env, const pj_lookup *lookup, void *answer);
+
+/* The same for a member whose `holder` is known. It needs no ID. */
+void pj_record_declared(JNIEnv *env, jclass asked, const pj_declared *member);
 
 /* Notes that something may have gone unrecorded, so that saving says so. */
 void pj_record_gap(void);

@@ -8,6 +8,7 @@
 #include "support/utf8.h"
 
 #include <errno.h>
+#include <prejni/version.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>

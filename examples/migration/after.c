@@ -15,8 +15,8 @@ static prejni_table *table;
 
 JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
     (void)reserved;
-    size_t count = sizeof members / sizeof *members;
-    return prejni_bind(vm, members, count, &table) == PREJNI_OK ? JNI_VERSION_1_8 : JNI_ERR;
+    prejni_status status = prejni_bind(vm, members, PREJNI_COUNT(members), &table);
+    return status == PREJNI_OK ? JNI_VERSION_1_8 : JNI_ERR;
 }
 
 JNIEXPORT void JNICALL JNI_OnUnload(JavaVM *vm, void *reserved) {

@@ -19,7 +19,7 @@ PREJNI_END_
 #define PREJNI_CHECKABLE(members)                                                                  \
     __attribute__((constructor)) static void prejni_offer_##members##_(void) {                     \
         if (prejni_offer_table_ != NULL) {                                                         \
-            prejni_offer_table_(#members, members, sizeof(members) / sizeof *(members));           \
+            prejni_offer_table_(#members, members, PREJNI_COUNT(members));                         \
         }                                                                                          \
     }                                                                                              \
     struct prejni_takes_semicolon_

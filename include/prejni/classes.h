@@ -7,8 +7,10 @@
 PREJNI_BEGIN_
 
 /*
- * Throws an instance of the class, whose message is formatted as by printf and read as modified
- * UTF-8. An exception that is already pending stays in its place.
+ * Throws an instance of the class, whose message is formatted as by printf. The text is UTF-8, or
+ * JNI's modified form; any other byte becomes U+FFFD. If the class cannot be thrown, the exception
+ * that says why has the message in a suppressed one. An exception that is pending stays in its
+ * place.
  */
 PREJNI_API void prejni_throw(JNIEnv *env, prejni_class klass, const char *format, ...)
     __attribute__((format(PREJNI_PRINTF_, 3, 4)));

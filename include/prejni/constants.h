@@ -3,7 +3,7 @@
  *
  *   jT prejni_get_T_constant(JNIEnv *, prejni_T_constant)
  *
- * A primitive is read once and then served from its row, with or without the agent. One that its
+ * A primitive is read once and then served from memory, with or without the agent. One that its
  * class's initialiser has yet to assign reads as 0, as in JNI, and is not cached until then.
  */
 #ifndef PREJNI_CONSTANTS_H
@@ -12,22 +12,6 @@
 #include <prejni/fields.h>
 
 PREJNI_BEGIN_
-
-PREJNI_API jvalue prejni_read_constant_(JNIEnv *env, uint64_t bits);
-
-PREJNI_INLINE_ jvalue prejni_constant_(JNIEnv *env, uint64_t bits) {
-    if (PREJNI_LIKELY_(bits != 0)) {
-        const prejni_row_ *row = prejni_row_of_(bits);
-        /* Acquire pairs with the store that follows the value's. */
-        if (PREJNI_LIKELY_(__atomic_load_n(&row->is_cached, __ATOMIC_ACQUIRE))) {
-            uint64_t bytes = __atomic_load_n(&row->extra.value, __ATOMIC_RELAXED);
-            jvalue value;
-            __builtin_memcpy(&value, &bytes, sizeof value);
-            return value;
-        }
-    }
-    return prejni_read_constant_(env, bits);
-}
 
 #define PREJNI_CONSTANT_GETTER_(name, type, Name, TYPE, member)                                    \
     PREJNI_INLINE_ type prejni_get_##name##_constant(JNIEnv *env,                                  \

@@ -7,7 +7,8 @@
  *   void prejni_set_static_T(JNIEnv *, prejni_static_T_field, jT)
  *
  * A null object throws NullPointerException; an unbound handle or an unloaded class throws
- * IllegalStateException. A getter then returns 0. As in JNI, the object must be of the class.
+ * IllegalStateException; a first use throws what the class's initialiser does. A getter then
+ * returns 0. As in JNI, the object must be of the class.
  */
 #ifndef PREJNI_FIELDS_H
 #define PREJNI_FIELDS_H

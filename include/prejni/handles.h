@@ -34,10 +34,14 @@ PREJNI_HANDLE_TYPE_(prejni_class)
 #define prejni_type_of(handle) prejni_type_(((handle).bits))
 /* A field's byte offset; 0 if it is not known, as without the agent. */
 #define prejni_offset(handle) ((uint32_t)((handle).bits & PREJNI_OFFSET_MASK))
-/* The JNI ID, or NULL if the handle is not bound. */
+
+/*
+ * These three are uses of the handle: the first initialises its class, and if that fails they give
+ * NULL with an exception pending. NULL alone means that it is unbound, or its class unloaded.
+ */
 #define prejni_field_id(handle) ((jfieldID)prejni_id_((handle).bits))
 #define prejni_method_id(handle) ((jmethodID)prejni_id_((handle).bits))
-/* A new local reference to the class that the table named; NULL if unbound or unloaded. */
+/* A new local reference to the class that the table named. */
 #define prejni_class_of(env, handle) prejni_class_of_(env, (handle).bits)
 
 PREJNI_END_

@@ -18,6 +18,9 @@ typedef struct {
     const char *descriptor;
 } prejni_member;
 
+/* The number of elements in an array, such as one of prejni_member or prejni_mapping. */
+#define PREJNI_COUNT(array) (sizeof(array) / sizeof *(array))
+
 /* If the member or its class is absent, its slot stays unbound and the rest is bound. */
 #define PREJNI_OPTIONAL 1U
 

@@ -14,5 +14,6 @@
 #include <prejni/structs.h>
 #include <prejni/table.h>
 #include <prejni/threads.h>
+#include <prejni/version.h>
 
 #endif

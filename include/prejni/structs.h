@@ -5,7 +5,7 @@
  *       PREJNI_MAP(&ids.x, struct point, x),
  *       PREJNI_MAP(&ids.y, struct point, y),
  *   };
- *   prejni_write_fields(env, self, point_fields, 2, &point);
+ *   prejni_write_fields(env, self, point_fields, PREJNI_COUNT(point_fields), &point);
  *
  * With a constant array and count, the compiler turns the call into straight moves.
  */
@@ -13,6 +13,7 @@
 #define PREJNI_STRUCTS_H
 
 #include <prejni/internal/structs.h>
+#include <prejni/members.h>
 
 /* Pairs an instance field's slot with a member of a struct. Their types must be the same. */
 #define PREJNI_MAP(slot, struct_type, member)                                                      \

@@ -10,7 +10,7 @@ typedef struct prejni_table prejni_table;
 
 /* Start from PREJNI_OPTIONS_INIT. The strings and the reference may go once the call returns. */
 typedef struct {
-    /* sizeof(prejni_options), so that the struct can grow. */
+    /* sizeof(prejni_options) as the caller knows it. Members past that count as zero. */
     size_t size;
     /* Resolve nothing now, but in the first prejni_ready. */
     bool at_first_use;
@@ -26,9 +26,10 @@ typedef struct {
     { sizeof(prejni_options), false, NULL, NULL, NULL }
 
 /*
- * Fills every member's slot, or none, and initialises the classes. `members` must outlive the
- * table. On failure *table is NULL and, unless the status is PREJNI_NO_VM, an exception is
- * pending: for PREJNI_MISMATCH, one UnsatisfiedLinkError that lists every mismatch.
+ * Fills every member's slot, or none. It loads and links the classes and initialises none: the
+ * first use of a handle does that. `members` must outlive the table. On failure *table is NULL and,
+ * unless the status is PREJNI_NO_VM, an exception is pending: for PREJNI_MISMATCH, one
+ * UnsatisfiedLinkError that lists every mismatch.
  */
 PREJNI_API prejni_status prejni_bind(JavaVM *vm, const prejni_member *members, size_t count,
                                      prejni_table **table);

@@ -29,7 +29,7 @@ compile_java() {
 }
 
 compile_sample() {
-    compile_java "$work/classes" --release 8 "$root"/tests/install/{binding/Sample,OldBinding}.java
+    compile_java "$work/classes" --release 8 "$root/tests/install/binding/Sample.java"
 }
 
 # Usage: run_java JDK LIBRARY_FOLDER ARGUMENT... G1 is where access is direct.

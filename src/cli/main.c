@@ -8,6 +8,7 @@
 #include "manifest/reader.h"
 
 #include <errno.h>
+#include <prejni/version.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>

@@ -2,10 +2,10 @@
 foreach(linkage SHARED STATIC)
   string(TOLOWER prejni_${linkage} library)
   add_library(${library} ${linkage}
-              access/agent_link.c access/arguments.c access/classes.c access/constants.c
+              access/agent_link.c access/arguments.c access/classes.c access/first_use.c
               access/handles.c access/java.c access/peers.c access/rows.c
-              access/status.c access/unsafe.c
-              bind/loaders.c bind/mismatch.c bind/resolve.c bind/shading.c bind/table.c
+              access/status.c access/throw.c access/unsafe.c
+              bind/linker.c bind/loaders.c bind/mismatch.c bind/resolve.c bind/shading.c bind/table.c
               os/${PREJNI_SYSTEM}.c
               $<TARGET_OBJECTS:prejni_support>)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME prejni)
@@ -15,13 +15,14 @@ foreach(linkage SHARED STATIC)
   endif()
   target_include_directories(${library}
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+           $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${library} PUBLIC $<BUILD_INTERFACE:prejni_jni>
                         PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()
 add_subdirectory(callback)
-set_target_properties(prejni_shared PROPERTIES EXPORT_NAME prejni SOVERSION 1)
+set_target_properties(prejni_shared PROPERTIES EXPORT_NAME prejni SOVERSION 2)
 prejni_limit_exports(prejni_shared)
 set_target_properties(prejni_static PROPERTIES EXPORT_NAME static)
 add_library(prejni::prejni ALIAS prejni_shared)

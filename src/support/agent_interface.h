@@ -1,6 +1,6 @@
 /*
- * What the library asks of the agent. The two ship apart, so this is ABI: members are only ever
- * appended, each batch under a new version.
+ * What the library asks of the agent. The two ship apart, so any change here takes a new
+ * PJ_AGENT_VERSION. A library and an agent that differ in it leave each other alone.
  */
 #ifndef PJ_SUPPORT_AGENT_INTERFACE_H
 #define PJ_SUPPORT_AGENT_INTERFACE_H
@@ -12,21 +12,25 @@
 
 #define PJ_AGENT_SONAME "libprejni-agent.so"
 #define PJ_AGENT_ENTRY "prejni_agent_interface"
-#define PJ_AGENT_VERSION 2
+#define PJ_AGENT_VERSION 3
 
-/* A field (by its descriptor) or a method that a table is binding. */
+typedef struct JNINativeInterface_ pj_jni_functions;
+
+/* A field (by its descriptor) or a method that a table is binding. Start the answer from zeros. */
 typedef struct {
-    /* Initialised, or being initialised by this thread. */
     jclass klass;
-    /* As JNI spells them. */
-    const char *class_name;
     const char *name;
     const char *descriptor;
-    /* Comes with its row, kind and static bit. The agent adds a field's offset and direct bit. */
-    uint64_t handle;
-    /* Out: the jfieldID or jmethodID. */
+    bool is_static;
+
+    /* The answer. The jfieldID or jmethodID, if the class is initialised. */
     void *id;
-    /* Out, for a direct static field only: its declaring class, a local reference to delete. */
+    /* JVM_ACC_ bits, if it is not. */
+    jint modifiers;
+    /* A primitive field's byte offset; 0 if it is not known. */
+    uint32_t offset;
+    bool is_direct;
+    /* The declaring class, a local reference to delete; may be NULL unless static and direct. */
     jclass holder;
 } pj_request;
 
@@ -37,8 +41,17 @@ typedef struct {
 } pj_unboxed;
 
 typedef struct {
-    /* Returns false with the exception pending that JNI's own look-up throws. */
+    /* The JNI functions, less the agent's own: for look-ups not worth caching or recording. */
+    const pj_jni_functions *(*uncached_jni)(JNIEnv *env);
+    /*
+     * Hears of a table's class. Gives its defining loader as a local reference, which may be NULL
+     * if that is never collected. Returns false, with nothing given or pending, if JNI has to.
+     */
+    bool (*describe_class)(JNIEnv *env, jclass klass, bool *is_initialised, jobject *loader);
+    /* For an initialised class. Returns false with the exception that JNI's own look-up throws. */
     bool (*resolve)(JNIEnv *env, pj_request *request);
+    /* For any other. The library has found `modifiers`, `offset` and `holder`; adds `is_direct`. */
+    void (*describe_member)(JNIEnv *env, pj_request *request);
     /* Where each thread's gate words are, from its thread pointer. */
     ptrdiff_t (*gate_offset)(void);
     /* Opens the calling thread's gate if it is new and may be open. */
@@ -49,16 +62,20 @@ typedef struct {
     bool (*unbox)(JNIEnv *env, jobjectArray array, jsize start, jsize count, pj_unboxed *out);
     /* Has the VM's death run this Runnable. There is one for the process; repeats are ignored. */
     void (*run_at_death)(JNIEnv *env, jobject runnable);
-
-    /*
-     * From version 2. Gives what FindClass does, and with a class its defining loader, which may be
-     * NULL if that is never collected; both are local references. Returns false, with nothing given
-     * or pending, if JNI has to.
-     */
-    bool (*find_class)(JNIEnv *env, const char *name, jclass *klass, jobject *loader);
 } pj_agent;
 
-/* The type of PJ_AGENT_ENTRY. It returns NULL unless the agent runs and knows that version. */
+/* The type of PJ_AGENT_ENTRY. It returns NULL unless the agent runs and has just that version. */
 typedef const pj_agent *pj_agent_entry(uint32_t version);
+
+/* JNI's own look-up, which initialises the class: the ID, or NULL with an exception pending. */
+static inline void *pj_ask_jni(const pj_jni_functions *jni, JNIEnv *env,
+                               const pj_request *request) {
+    if (request->descriptor[0] == '(') {
+        return (request->is_static ? jni->GetStaticMethodID : jni->GetMethodID)(
+            env, request->klass, request->name, request->descriptor);
+    }
+    return (request->is_static ? jni->GetStaticFieldID : jni->GetFieldID)(
+        env, request->klass, request->name, request->descriptor);
+}
 
 #endif

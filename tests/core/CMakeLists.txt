@@ -1,6 +1,9 @@
 add_library(core_test MODULE accessors.c arguments.c callbacks.c dispatching.c tables.c)
 target_link_libraries(core_test PRIVATE prejni::prejni Threads::Threads)
 
+add_library(core_first_use MODULE first_use.c)
+target_link_libraries(core_first_use PRIVATE prejni::static Threads::Threads)
+
 add_library(core_bad_table MODULE bad_table.c)
 target_link_libraries(core_bad_table PRIVATE prejni::static)
 

@@ -13,7 +13,7 @@ NATIVE(void, Tables_bindMismatches)(JNIEnv *env, jclass self) {
         prejni_int_constant changing;
         prejni_method method, malformed;
         prejni_constructor constructor;
-        prejni_class missing, broken;
+        prejni_class missing;
     } ids;
     static const prejni_member members[] = {
         PREJNI_FIELD(&ids.good, SAMPLE, "i"),
@@ -26,7 +26,6 @@ NATIVE(void, Tables_bindMismatches)(JNIEnv *env, jclass self) {
         PREJNI_METHOD(&ids.malformed, SAMPLE, "fail", "(V"),
         PREJNI_CONSTRUCTOR(&ids.constructor, SAMPLE, "(J)V"),
         PREJNI_CLASS(&ids.missing, PACKAGE "Absent"),
-        PREJNI_CLASS(&ids.broken, PACKAGE "Tables$Broken", PREJNI_OPTIONAL),
         PREJNI_FIELD(&ids.dotted, "java.lang.Integer", "value"),
     };
     prejni_table *table = NULL;
@@ -46,6 +45,19 @@ NATIVE(void, Tables_checkBadArguments)(JNIEnv *env, jclass self) {
     CHECK_THROWS(ILLEGAL_ARGUMENT, prejni_bind(vm_of(env), members, 2, &table));
     CHECK_THROWS(ILLEGAL_ARGUMENT, prejni_bind(vm_of(env), members, SIZE_MAX, &table));
     CHECK_THROWS(ILLEGAL_ARGUMENT, prejni_bind_with(vm_of(env), members, 1, &options, &table));
+    CHECK_THROWS(ILLEGAL_ARGUMENT,
+                 prejni_bind_with(vm_of(env), members, 1, &(prejni_options){0}, &table));
+
+    /* As a later version's header would have them. */
+    struct {
+        prejni_options known;
+        const char *added;
+    } newer = {{.size = sizeof newer}, "set"};
+    CHECK_THROWS(ILLEGAL_ARGUMENT, prejni_bind_with(vm_of(env), members, 1, &newer.known, &table));
+    newer.added = NULL;
+    CHECK(prejni_bind_with(vm_of(env), members, 1, &newer.known, &table) == PREJNI_OK);
+    prejni_unbind(table);
+
     CHECK(prejni_bind(NULL, members, 1, &table) == PREJNI_NO_VM);
     CHECK_THROWS(ILLEGAL_STATE, prejni_ready(env, table));
     CHECK(prejni_bind(vm_of(env), NULL, 0, &table) == PREJNI_OK && prejni_ready(env, table));
@@ -141,4 +153,20 @@ NATIVE(void, Tables_checkUnloaded)(JNIEnv *env, jclass self) {
     CHECK_THROWS(ILLEGAL_STATE, prejni_get_static_int(env, weak_field));
     CHECK_THROWS(ILLEGAL_STATE, prejni_call_static_int(env, weak_method, 1));
     prejni_unbind(weak_table);
+}
+
+NATIVE(void, Tables_throwBytes)(JNIEnv *env, jclass self, jbyteArray text, jboolean can_throw) {
+    (void)self;
+    static prejni_class plain, unchecked;
+    static const prejni_member members[] = {
+        PREJNI_CLASS(&plain, ILLEGAL_STATE),
+        /* It has no constructor that takes only a String. */
+        PREJNI_CLASS(&unchecked, "java/io/UncheckedIOException"),
+    };
+    char bytes[32] = {0};
+    (*env)->GetByteArrayRegion(env, text, 0, (*env)->GetArrayLength(env, text), (jbyte *)bytes);
+    prejni_table *table = NULL;
+    CHECK(prejni_bind(vm_of(env), members, COUNT(members), &table) == PREJNI_OK);
+    prejni_throw(env, can_throw ? plain : unchecked, "%s%c.", bytes, 0);
+    prejni_unbind(table);
 }

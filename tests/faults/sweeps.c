@@ -174,10 +174,18 @@ ATTEMPT(bindMismatches) {
     refuse(env, rows, COUNT(rows));
 }
 
-/* Only its exception tells a broken class from an absent one. */
-ATTEMPT(bindBroken) {
-    static const prejni_member row = PREJNI_CLASS(&ids.klass, TARGET "$Broken", PREJNI_OPTIONAL);
-    refuse(env, &row, 1);
+/* `extra` is a loader that has not initialised the class. */
+ATTEMPT(bindUninitialised) {
+    prejni_options options = {sizeof options, false, extra, NULL, NULL};
+    prejni_table *table = bind(env, members, &options);
+    jobject made = NULL;
+    STEP(prejni_get_static_long(env, ids.shared) == 8);
+    STEP((made = prejni_new(env, ids.create)) != NULL);
+    if (!threw(env)) {
+        use_handles(env, made);
+    }
+    is_made(env, made);
+    prejni_unbind(table);
 }
 
 /* `extra` is a loader that lacks the constant's type, which JNI has no need of. */

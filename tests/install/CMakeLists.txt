@@ -5,11 +5,9 @@ target_include_directories(abi_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
 add_library(sample MODULE binding/sample.c)
 target_link_libraries(sample PRIVATE prejni::static Threads::Threads)
 
-add_library(old_binding MODULE old_binding.c)
-target_link_libraries(old_binding PRIVATE prejni_jni ${CMAKE_DL_LIBS})
-
 # Libraries find an agent by its name.
 add_library(other_version_agent SHARED other_agent.c)
 target_link_libraries(other_version_agent PRIVATE prejni_jni)
+target_include_directories(other_version_agent PRIVATE ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(other_version_agent PROPERTIES OUTPUT_NAME prejni-agent
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/other-version)

@@ -1,12 +1,14 @@
 /*
- * The numbers that compiled bindings, and agents of other versions, rely on. They are written out,
- * so that a change to a header fails here. Add to them; never change one.
+ * The numbers that compiled bindings rely on. They are written out, so that a change to a header
+ * fails here. Changing one takes a new soname or, in the agent's interface, a new version of that.
  */
 #include "core/callback/exit_guard.h"
 #include "support/agent_interface.h"
 #include "unit.h"
 
 #include <prejni/prejni.h>
+
+#include <stdio.h>
 
 #define AT(type, member, offset, size)                                                             \
     assert_int_equal(offsetof(type, member), offset);                                              \
@@ -44,7 +46,7 @@ static void rows_and_gate(void **state) {
     AT(prejni_row_, id, 0, 8);
     AT(prejni_row_, klass, 8, 8);
     AT(prejni_row_, extra, 16, 8);
-    AT(prejni_row_, is_cached, 24, 8);
+    AT(prejni_row_, deferred, 24, 8);
     assert_int_equal(sizeof(prejni_row_), 32);
     assert_int_equal(PREJNI_PAGE_BITS_, 10);
     assert_int_equal(sizeof prejni_first_holders_, 8 * 1024);
@@ -74,6 +76,19 @@ static void tables(void **state) {
              PREJNI_BAD_ARGUMENT, PREJNI_NO_VM, PREJNI_SPENT, PREJNI_STOPPED);
 }
 
+static void version(void **state) {
+    (void)state;
+    char text[32];
+    snprintf(text, sizeof text, "%d.%d.%d", PREJNI_VERSION_MAJOR, PREJNI_VERSION_MINOR,
+             PREJNI_VERSION_PATCH);
+    assert_string_equal(text, PREJNI_VERSION);
+#if !PREJNI_VERSION_AT_LEAST(0, 0, 999) ||                                                         \
+    !PREJNI_VERSION_AT_LEAST(PREJNI_VERSION_MAJOR, PREJNI_VERSION_MINOR, PREJNI_VERSION_PATCH) ||  \
+    PREJNI_VERSION_AT_LEAST(PREJNI_VERSION_MAJOR, PREJNI_VERSION_MINOR, PREJNI_VERSION_PATCH + 1)
+#error "PREJNI_VERSION_AT_LEAST is wrong"
+#endif
+}
+
 static void callbacks_and_arguments(void **state) {
     (void)state;
     /* The caller's stack holds it, so it cannot grow. */
@@ -92,19 +107,24 @@ static void agent_interface(void **state) {
     (void)state;
     assert_string_equal(PJ_AGENT_SONAME, "libprejni-agent.so");
     assert_string_equal(PJ_AGENT_ENTRY, "prejni_agent_interface");
+    assert_int_equal(PJ_AGENT_VERSION, 3);
     AT(pj_request, klass, 0, 8);
-    AT(pj_request, class_name, 8, 8);
-    AT(pj_request, name, 16, 8);
-    AT(pj_request, descriptor, 24, 8);
-    AT(pj_request, handle, 32, 8);
-    AT(pj_request, id, 40, 8);
-    AT(pj_request, holder, 48, 8);
+    AT(pj_request, name, 8, 8);
+    AT(pj_request, descriptor, 16, 8);
+    AT(pj_request, is_static, 24, 1);
+    AT(pj_request, id, 32, 8);
+    AT(pj_request, modifiers, 40, 4);
+    AT(pj_request, offset, 44, 4);
+    AT(pj_request, is_direct, 48, 1);
+    AT(pj_request, holder, 56, 8);
     AT(pj_unboxed, value, 0, 8);
     AT(pj_unboxed, type, 8, 4);
     assert_int_equal(sizeof(pj_unboxed), 16);
-    COUNTING(0, 8, offsetof(pj_agent, resolve), offsetof(pj_agent, gate_offset),
-             offsetof(pj_agent, join_gate), offsetof(pj_agent, refusal), offsetof(pj_agent, unbox),
-             offsetof(pj_agent, run_at_death), offsetof(pj_agent, find_class));
+    COUNTING(0, 8, offsetof(pj_agent, uncached_jni), offsetof(pj_agent, describe_class),
+             offsetof(pj_agent, resolve), offsetof(pj_agent, describe_member),
+             offsetof(pj_agent, gate_offset), offsetof(pj_agent, join_gate),
+             offsetof(pj_agent, refusal), offsetof(pj_agent, unbox),
+             offsetof(pj_agent, run_at_death));
 }
 
 static void exit_guard(void **state) {
@@ -116,9 +136,13 @@ static void exit_guard(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(handles),         cmocka_unit_test(rows_and_gate),
-        cmocka_unit_test(tables),          cmocka_unit_test(callbacks_and_arguments),
-        cmocka_unit_test(agent_interface), cmocka_unit_test(exit_guard),
+        cmocka_unit_test(handles),
+        cmocka_unit_test(rows_and_gate),
+        cmocka_unit_test(tables),
+        cmocka_unit_test(version),
+        cmocka_unit_test(callbacks_and_arguments),
+        cmocka_unit_test(agent_interface),
+        cmocka_unit_test(exit_guard),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,48 +4,58 @@
 
 #include <prejni/internal/gate.h>
 
+/* A static field's ID and class, if it is in the first page, has been used, and needs no pin. */
+PREJNI_INLINE_ jfieldID prejni_lasting_static_(uint64_t bits, jclass *klass) {
+    const uint32_t excluded = (uint32_t)((PREJNI_WEAK_BIT | PREJNI_ROW_MASK) >> PREJNI_ROW_SHIFT) &
+                              ~(PREJNI_PAGE_ROWS_ - 1);
+    uint32_t row = (uint32_t)(bits >> PREJNI_ROW_SHIFT);
+    if (!PREJNI_LIKELY_((row & excluded) == 0)) {
+        return NULL;
+    }
+    *klass = prejni_first_page_[row % PREJNI_PAGE_ROWS_].klass;
+    return (jfieldID)prejni_stored_id_(&prejni_first_page_[row % PREJNI_PAGE_ROWS_]);
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type */
 
 #define PREJNI_JNI_ACCESSORS_(name, type, Name, TYPE, member)                                      \
     PREJNI_INLINE_ type prejni_jni_get_##name##_(JNIEnv *env, jobject object, uint64_t bits) {     \
-        const prejni_row_ *row = prejni_field_row_(env, object, bits, PREJNI_TYPE_##TYPE);         \
-        if (row == NULL) {                                                                         \
+        jfieldID id = prejni_use_field_(env, object, bits);                                        \
+        if (id == NULL) {                                                                          \
             return 0;                                                                              \
         }                                                                                          \
-        return PREJNI_JNI_(env)->Get##Name##Field(env, object, (jfieldID)row->id);                 \
+        return PREJNI_JNI_(env)->Get##Name##Field(env, object, id);                                \
     }                                                                                              \
     PREJNI_INLINE_ void prejni_jni_set_##name##_(JNIEnv *env, jobject object, uint64_t bits,       \
                                                  type value) {                                     \
-        const prejni_row_ *row = prejni_field_row_(env, object, bits, PREJNI_TYPE_##TYPE);         \
-        if (row != NULL) {                                                                         \
-            PREJNI_JNI_(env)->Set##Name##Field(env, object, (jfieldID)row->id, value);             \
+        jfieldID id = prejni_use_field_(env, object, bits);                                        \
+        if (id != NULL) {                                                                          \
+            PREJNI_JNI_(env)->Set##Name##Field(env, object, id, value);                            \
         }                                                                                          \
     }                                                                                              \
     PREJNI_INLINE_ type prejni_jni_get_static_##name##_(JNIEnv *env, uint64_t bits) {              \
-        uint32_t index = prejni_first_index_(bits, PREJNI_STATIC_BIT, PREJNI_TYPE_##TYPE);         \
-        if (PREJNI_LIKELY_(prejni_is_first_(index))) {                                             \
-            const prejni_row_ *row = &prejni_first_page_[index];                                   \
-            return PREJNI_JNI_(env)->GetStatic##Name##Field(env, row->klass, (jfieldID)row->id);   \
+        jclass klass;                                                                              \
+        jfieldID id = prejni_lasting_static_(bits, &klass);                                        \
+        if (PREJNI_LIKELY_(id != NULL)) {                                                          \
+            return PREJNI_JNI_(env)->GetStatic##Name##Field(env, klass, id);                       \
         }                                                                                          \
-        jclass klass = prejni_pin_(env, bits, PREJNI_TYPE_##TYPE);                                 \
-        if (klass == NULL) {                                                                       \
+        id = (jfieldID)prejni_use_pinned_(env, bits, PREJNI_TYPE_##TYPE, &klass);                  \
+        if (id == NULL) {                                                                          \
             return 0;                                                                              \
         }                                                                                          \
-        jfieldID id = (jfieldID)prejni_row_of_(bits)->id;                                          \
         type value = PREJNI_JNI_(env)->GetStatic##Name##Field(env, klass, id);                     \
         prejni_unpin_(env, bits, klass);                                                           \
         return value;                                                                              \
     }                                                                                              \
     PREJNI_INLINE_ void prejni_jni_set_static_##name##_(JNIEnv *env, uint64_t bits, type value) {  \
-        uint32_t index = prejni_first_index_(bits, PREJNI_STATIC_BIT, PREJNI_TYPE_##TYPE);         \
-        if (PREJNI_LIKELY_(prejni_is_first_(index))) {                                             \
-            const prejni_row_ *row = &prejni_first_page_[index];                                   \
-            PREJNI_JNI_(env)->SetStatic##Name##Field(env, row->klass, (jfieldID)row->id, value);   \
+        jclass klass;                                                                              \
+        jfieldID id = prejni_lasting_static_(bits, &klass);                                        \
+        if (PREJNI_LIKELY_(id != NULL)) {                                                          \
+            PREJNI_JNI_(env)->SetStatic##Name##Field(env, klass, id, value);                       \
             return;                                                                                \
         }                                                                                          \
-        jclass klass = prejni_pin_(env, bits, PREJNI_TYPE_##TYPE);                                 \
-        if (klass != NULL) {                                                                       \
-            jfieldID id = (jfieldID)prejni_row_of_(bits)->id;                                      \
+        id = (jfieldID)prejni_use_pinned_(env, bits, PREJNI_TYPE_##TYPE, &klass);                  \
+        if (id != NULL) {                                                                          \
             PREJNI_JNI_(env)->SetStatic##Name##Field(env, klass, id, value);                       \
             prejni_unpin_(env, bits, klass);                                                       \
         }                                                                                          \

@@ -17,8 +17,11 @@ PREJNI_BEGIN_
 /* From the thread pointer to the gate's words. Set before any handle is direct. */
 PREJNI_API extern ptrdiff_t prejni_gate_offset_;
 
-/* For each direct static field in prejni_first_page_, the prejni_cell_of_ its holder. */
-PREJNI_API extern char *volatile *prejni_first_holders_[1 << PREJNI_PAGE_BITS_];
+/*
+ * For each direct static field in prejni_first_page_: 0 until its class is initialised, and then
+ * the address of its holder's cell plus 1. *open* is 0 or 1, so one test covers both.
+ */
+PREJNI_API extern uintptr_t prejni_first_holders_[PREJNI_PAGE_ROWS_];
 
 /* Opens the gate of a thread that is new to it. */
 PREJNI_API void prejni_join_gate_(void) __attribute__((cold));
@@ -39,6 +42,16 @@ PREJNI_INLINE_ bool prejni_try_gate_(ptrdiff_t gate) {
     return is_open;
 }
 
+/* Likewise, but false too if `holder` is 0. */
+PREJNI_INLINE_ bool prejni_try_gate_with_(ptrdiff_t gate, uintptr_t holder) {
+    bool is_open;
+    __asm__ volatile("movq $1, %%fs:%c2(%1)\n\ttestq %4, %%fs:%c3(%1)"
+                     : "=@ccne"(is_open)
+                     : "r"(gate), "i"(PREJNI_GATE_BUSY), "i"(PREJNI_GATE_OPEN), "r"(holder)
+                     : "memory");
+    return is_open;
+}
+
 #else
 
 PREJNI_INLINE_ void prejni_leave_gate_(ptrdiff_t gate) {
@@ -47,6 +60,11 @@ PREJNI_INLINE_ void prejni_leave_gate_(ptrdiff_t gate) {
 
 PREJNI_INLINE_ bool prejni_try_gate_(ptrdiff_t gate) {
     (void)gate;
+    return false;
+}
+
+PREJNI_INLINE_ bool prejni_try_gate_with_(ptrdiff_t gate, uintptr_t holder) {
+    (void)gate, (void)holder;
     return false;
 }
 
@@ -81,12 +99,15 @@ PREJNI_INLINE_ char *prejni_enter_object_(ptrdiff_t gate, jobject object, uint64
 /* Like prejni_enter_gate_, for the Class object that holds a static field. False for JNI. */
 PREJNI_INLINE_ bool prejni_enter_holder_(ptrdiff_t gate, uint64_t bits, prejni_type type,
                                          char **holder) {
-    uint32_t index = prejni_first_index_(bits, PREJNI_STATIC_BIT | PREJNI_DIRECT_BIT, type);
-    if (PREJNI_LIKELY_(prejni_is_first_(index))) {
-        char *volatile *cell = prejni_first_holders_[index];
-        if (PREJNI_LIKELY_(prejni_try_gate_(gate))) {
+    /* If the handle is in the first page and has just these flags, this is its index there. */
+    uint64_t expected = PREJNI_STATIC_BIT | PREJNI_DIRECT_BIT | (uint64_t)type << PREJNI_TYPE_SHIFT;
+    uint32_t index =
+        (uint32_t)(bits >> PREJNI_ROW_SHIFT) - (uint32_t)(expected >> PREJNI_ROW_SHIFT);
+    if (PREJNI_LIKELY_(index < PREJNI_PAGE_ROWS_)) {
+        uintptr_t cell = __atomic_load_n(&prejni_first_holders_[index], __ATOMIC_RELAXED);
+        if (PREJNI_LIKELY_(prejni_try_gate_with_(gate, cell))) {
             /* The handle has no weak bit, so the cell is never cleared. */
-            *holder = *cell;
+            *holder = *(char *volatile *)(cell - 1);
             return true;
         }
         prejni_leave_gate_(gate);
@@ -96,7 +117,8 @@ PREJNI_INLINE_ bool prejni_enter_holder_(ptrdiff_t gate, uint64_t bits, prejni_t
     if (PREJNI_LIKELY_((bits & PREJNI_DIRECT_BIT) == 0)) {
         return false;
     }
-    *holder = prejni_enter_gate_(gate, prejni_row_of_(bits)->extra.holder);
+    const prejni_row_ *row = prejni_row_of_(bits);
+    *holder = prejni_stored_id_(row) == NULL ? NULL : prejni_enter_gate_(gate, row->extra.holder);
     return *holder != NULL;
 }
 

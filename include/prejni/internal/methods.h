@@ -8,43 +8,43 @@
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and parts of statements */
 
-#define PREJNI_ID_(method) ((jmethodID)prejni_row_of_((method).bits)->id)
-
 /* `START` and `END` frame the use of `arguments`; `KEEP` and `GIVE` handle a result, if any. */
 #define PREJNI_CALLS_IN_FORM_(name, type, Name, TYPE, KEEP, GIVE, FORM, LAST, START, END)          \
     static inline __attribute__((unused))                                                          \
     type prejni_call_##name(JNIEnv *env, jobject object, prejni_method method, LAST) {             \
-        if (!prejni_check_(env, object, method.bits, PREJNI_TYPE_##TYPE)) {                        \
+        jmethodID id = prejni_check_(env, object, method.bits, PREJNI_TYPE_##TYPE);                \
+        if (id == NULL) {                                                                          \
             return (type)0;                                                                        \
         }                                                                                          \
         START;                                                                                     \
-        KEEP PREJNI_JNI_(env)->Call##Name##Method##FORM(env, object, PREJNI_ID_(method),           \
-                                                        arguments);                                \
+        KEEP PREJNI_JNI_(env)->Call##Name##Method##FORM(env, object, id, arguments);               \
         END;                                                                                       \
         GIVE;                                                                                      \
     }                                                                                              \
     static inline __attribute__((unused))                                                          \
     type prejni_call_nonvirtual_##name(JNIEnv *env, jobject object, prejni_method method, LAST) {  \
-        if (!prejni_check_(env, object, method.bits, PREJNI_TYPE_##TYPE)) {                        \
+        jmethodID id = prejni_check_(env, object, method.bits, PREJNI_TYPE_##TYPE);                \
+        if (id == NULL) {                                                                          \
             return (type)0;                                                                        \
         }                                                                                          \
         /* The object keeps its class alive, so a weak reference to that needs no pin. */          \
         jclass klass = prejni_row_of_(method.bits)->klass;                                         \
         START;                                                                                     \
-        KEEP PREJNI_JNI_(env)->CallNonvirtual##Name##Method##FORM(env, object, klass,              \
-                                                                  PREJNI_ID_(method), arguments);  \
+        KEEP PREJNI_JNI_(env)->CallNonvirtual##Name##Method##FORM(env, object, klass, id,          \
+                                                                  arguments);                      \
         END;                                                                                       \
         GIVE;                                                                                      \
     }                                                                                              \
     static inline __attribute__((unused))                                                          \
     type prejni_call_static_##name(JNIEnv *env, prejni_static_method method, LAST) {               \
-        jclass klass = prejni_pin_(env, method.bits, PREJNI_TYPE_##TYPE);                          \
-        if (klass == NULL) {                                                                       \
+        jclass klass;                                                                              \
+        jmethodID id =                                                                             \
+            (jmethodID)prejni_use_pinned_(env, method.bits, PREJNI_TYPE_##TYPE, &klass);           \
+        if (id == NULL) {                                                                          \
             return (type)0;                                                                        \
         }                                                                                          \
         START;                                                                                     \
-        KEEP PREJNI_JNI_(env)->CallStatic##Name##Method##FORM(env, klass, PREJNI_ID_(method),      \
-                                                              arguments);                          \
+        KEEP PREJNI_JNI_(env)->CallStatic##Name##Method##FORM(env, klass, id, arguments);          \
         END;                                                                                       \
         prejni_unpin_(env, method.bits, klass);                                                    \
         GIVE;                                                                                      \

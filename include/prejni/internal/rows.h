@@ -7,81 +7,98 @@
 
 PREJNI_BEGIN_
 
-/* What a handle's row holds. Inline accessors read it, so the layout is ABI. */
 typedef struct {
+    /*
+     * The JNI ID; for a class handle, anything but NULL. It stays NULL while a use has more to do
+     * (prejni_first_use_), and is stored last, with release order. Row 0 never gets one.
+     */
     void *id;
     /* The class that the table named. Weak if the handle says so. */
     jclass klass;
     union {
         /* A direct static field: its declaring class, held like `klass`. */
         jclass holder;
-        /* A primitive constant: the bytes of its jvalue, once `is_cached`. */
+        /* A primitive constant: the bytes of its jvalue, once there is an `id`. */
         uint64_t value;
-        /* A peer: its offset, as Unsafe counts. */
+        /* A peer: its offset, as Unsafe counts, once there is an `id`. */
         jlong unsafe_offset;
     } extra;
-    uint64_t is_cached;
+    /* What the first use looks up; NULL if binding has left it nothing to do. */
+    struct prejni_deferred_ *deferred;
 } prejni_row_;
 
 #define PREJNI_PAGE_BITS_ 10
+#define PREJNI_PAGE_ROWS_ (1U << PREJNI_PAGE_BITS_)
 
 /* Rows come in pages that never move, so reading one takes no lock. */
 PREJNI_API extern prejni_row_ *prejni_pages_[];
 /* The first of them, at an address that the linker knows. */
-PREJNI_API extern prejni_row_ prejni_first_page_[1 << PREJNI_PAGE_BITS_];
+PREJNI_API extern prejni_row_ prejni_first_page_[PREJNI_PAGE_ROWS_];
 
 PREJNI_INLINE_ prejni_row_ *prejni_row_of_(uint64_t bits) {
-    uint64_t row = (bits & PREJNI_ROW_MASK) >> PREJNI_ROW_SHIFT;
-    return &prejni_pages_[row >> PREJNI_PAGE_BITS_][row & ((1 << PREJNI_PAGE_BITS_) - 1)];
-}
-
-/*
- * The handle's index in the first page, if it is there and has just these flags and this type. One
- * comparison, prejni_is_first_, then stands for every check of the handle.
- */
-PREJNI_INLINE_ uint32_t prejni_first_index_(uint64_t bits, uint64_t flags, prejni_type type) {
-    uint64_t expected = flags | (type == PREJNI_TYPE_OBJECT ? PREJNI_OBJECT_BIT : 0) |
-                        (uint64_t)type << PREJNI_TYPE_SHIFT;
-    return (uint32_t)(bits >> PREJNI_ROW_SHIFT) - (uint32_t)(expected >> PREJNI_ROW_SHIFT);
-}
-
-PREJNI_INLINE_ bool prejni_is_first_(uint32_t index) {
-    return index < 1 << PREJNI_PAGE_BITS_;
+    const uint32_t later_pages =
+        (uint32_t)(PREJNI_ROW_MASK >> PREJNI_ROW_SHIFT) & ~(PREJNI_PAGE_ROWS_ - 1);
+    uint32_t row = (uint32_t)(bits >> PREJNI_ROW_SHIFT);
+    prejni_row_ *page = PREJNI_LIKELY_((row & later_pages) == 0)
+                            ? prejni_first_page_
+                            : prejni_pages_[(row & later_pages) >> PREJNI_PAGE_BITS_];
+    return &page[row % PREJNI_PAGE_ROWS_];
 }
 
 PREJNI_INLINE_ prejni_type prejni_type_(uint64_t bits) {
     return (prejni_type)((bits & PREJNI_TYPE_MASK) >> PREJNI_TYPE_SHIFT);
 }
 
-PREJNI_INLINE_ void *prejni_id_(uint64_t bits) {
-    return bits == 0 ? NULL : prejni_row_of_(bits)->id;
+/* Acquire: whoever sees the ID sees `extra`, and what the class's initialiser has written. */
+PREJNI_INLINE_ void *prejni_stored_id_(const prejni_row_ *row) {
+    return __atomic_load_n(&row->id, __ATOMIC_ACQUIRE);
 }
 
-PREJNI_API jclass prejni_class_of_(JNIEnv *env, uint64_t bits);
+/*
+ * Initialises the class and gives the ID; or NULL with an exception pending. One that was pending
+ * before stays in its place.
+ */
+PREJNI_API void *prejni_first_use_(JNIEnv *env, uint64_t bits) __attribute__((cold));
+
+/* Likewise on any thread; gives NULL and throws nothing if the handle is unbound or unloaded. */
+PREJNI_API void *prejni_first_use_anywhere_(uint64_t bits) __attribute__((cold));
 
 /* Throws for a handle that is unbound or not of `type`, or else for a null object. */
 PREJNI_API void prejni_refuse_(JNIEnv *env, uint64_t bits, prejni_type type) __attribute__((cold));
 
-/* Throws for a class that has been unloaded. */
-PREJNI_API void prejni_refuse_unloaded_(JNIEnv *env) __attribute__((cold));
+PREJNI_API jclass prejni_class_of_(JNIEnv *env, uint64_t bits);
 
-/* Whether the handle may be used on `object` as a `type`. If not, an exception is pending. */
-PREJNI_INLINE_ bool prejni_check_(JNIEnv *env, jobject object, uint64_t bits, prejni_type type) {
-    if (PREJNI_LIKELY_(prejni_type_(bits) == type && object != NULL)) {
-        return true;
-    }
-    prejni_refuse_(env, bits, type);
-    return false;
+/* A local reference to the class of a bound handle, or NULL with an exception pending. */
+PREJNI_API jclass prejni_pin_weak_(JNIEnv *env, uint64_t bits);
+
+PREJNI_INLINE_ void *prejni_id_(uint64_t bits) {
+    void *id = prejni_stored_id_(prejni_row_of_(bits));
+    return PREJNI_LIKELY_(id != NULL) ? id : prejni_first_use_anywhere_(bits);
 }
 
-/* Like prejni_check_, for an instance field. Gives its row, or NULL. */
-PREJNI_INLINE_ const prejni_row_ *prejni_field_row_(JNIEnv *env, jobject object, uint64_t bits,
-                                                    prejni_type type) {
-    uint32_t index = prejni_first_index_(bits, 0, type);
-    if (PREJNI_LIKELY_(prejni_is_first_(index) && object != NULL)) {
-        return &prejni_first_page_[index];
+/* The ID, or NULL with an exception pending. */
+PREJNI_INLINE_ void *prejni_use_(JNIEnv *env, uint64_t bits) {
+    void *id = prejni_stored_id_(prejni_row_of_(bits));
+    return PREJNI_LIKELY_(id != NULL) ? id : prejni_first_use_(env, bits);
+}
+
+/* Likewise, for an instance field. The slot's C type has vouched for the field's. */
+PREJNI_INLINE_ jfieldID prejni_use_field_(JNIEnv *env, jobject object, uint64_t bits) {
+    if (PREJNI_LIKELY_(object != NULL)) {
+        return (jfieldID)prejni_use_(env, bits);
     }
-    return prejni_check_(env, object, bits, type) ? prejni_row_of_(bits) : NULL;
+    prejni_refuse_(env, bits, prejni_type_(bits));
+    return NULL;
+}
+
+/* Likewise, for an instance method that must return `type`. */
+PREJNI_INLINE_ jmethodID prejni_check_(JNIEnv *env, jobject object, uint64_t bits,
+                                       prejni_type type) {
+    if (PREJNI_LIKELY_(prejni_type_(bits) == type && object != NULL)) {
+        return (jmethodID)prejni_use_(env, bits);
+    }
+    prejni_refuse_(env, bits, type);
+    return NULL;
 }
 
 /* The class, kept alive until prejni_unpin_; or NULL with an exception pending. */
@@ -90,20 +107,41 @@ PREJNI_INLINE_ jclass prejni_pin_(JNIEnv *env, uint64_t bits, prejni_type type) 
         prejni_refuse_(env, bits, type);
         return NULL;
     }
-    if (PREJNI_LIKELY_((bits & PREJNI_WEAK_BIT) == 0)) {
-        return prejni_row_of_(bits)->klass;
-    }
-    jclass klass = prejni_class_of_(env, bits);
-    if (klass == NULL) {
-        prejni_refuse_unloaded_(env);
-    }
-    return klass;
+    return PREJNI_LIKELY_((bits & PREJNI_WEAK_BIT) == 0) ? prejni_row_of_(bits)->klass
+                                                         : prejni_pin_weak_(env, bits);
 }
 
 PREJNI_INLINE_ void prejni_unpin_(JNIEnv *env, uint64_t bits, jclass klass) {
     if (!PREJNI_LIKELY_((bits & PREJNI_WEAK_BIT) == 0)) {
         PREJNI_JNI_(env)->DeleteLocalRef(env, klass);
     }
+}
+
+/* prejni_pin_ and prejni_use_, both or neither: for what JNI reaches through a class. */
+PREJNI_INLINE_ void *prejni_use_pinned_(JNIEnv *env, uint64_t bits, prejni_type type,
+                                        jclass *klass) {
+    *klass = prejni_pin_(env, bits, type);
+    if (*klass == NULL) {
+        return NULL;
+    }
+    void *id = prejni_use_(env, bits);
+    if (id == NULL) {
+        prejni_unpin_(env, bits, *klass);
+    }
+    return id;
+}
+
+PREJNI_API jvalue prejni_read_constant_(JNIEnv *env, uint64_t bits) __attribute__((cold));
+
+PREJNI_INLINE_ jvalue prejni_constant_(JNIEnv *env, uint64_t bits) {
+    const prejni_row_ *row = prejni_row_of_(bits);
+    if (!PREJNI_LIKELY_(prejni_stored_id_(row) != NULL)) {
+        return prejni_read_constant_(env, bits);
+    }
+    uint64_t bytes = __atomic_load_n(&row->extra.value, __ATOMIC_RELAXED);
+    jvalue value;
+    __builtin_memcpy(&value, &bytes, sizeof value);
+    return value;
 }
 
 PREJNI_END_

@@ -68,14 +68,15 @@ PREJNI_INLINE_ bool prejni_move_through_jni_(JNIEnv *env, jobject object,
                                              void *record, bool to_object) {
 #pragma GCC unroll 16
     for (size_t i = 0; i < count; i++) {
-        if (!prejni_check_(env, object, *fields[i].handle, (prejni_type)fields[i].type)) {
+        if (prejni_use_field_(env, object, *fields[i].handle) == NULL) {
             return false;
         }
     }
 #pragma GCC unroll 16
     for (size_t i = 0; i < count; i++) {
         char *in_record = (char *)record + fields[i].offset;
-        jfieldID id = (jfieldID)prejni_row_of_(*fields[i].handle)->id;
+        /* The first use of an instance field always stores its ID. */
+        jfieldID id = (jfieldID)prejni_stored_id_(prejni_row_of_(*fields[i].handle));
         switch (fields[i].type) {
             PREJNI_PRIMITIVES(PREJNI_JNI_MOVE_CASE_)
         default:

@@ -4,13 +4,13 @@
 
 #include "support/agent_interface.h"
 
-/* Asks the dynamic linker if need be. NULL without an agent, or with one too old. */
+/* Asks the dynamic linker if need be. NULL without an agent, or with one of another version. */
 const pj_agent *pj_find_agent(void);
 
 /* What pj_find_agent last found: cheap enough for any path. */
 const pj_agent *pj_known_agent(void);
 
-/* pj_agent's `find_class`. False too if the known agent lacks it, or there is none. */
-bool pj_agent_find_class(JNIEnv *env, const char *name, jclass *klass, jobject *loader);
+/* pj_agent's `uncached_jni`; without a known agent, the thread's own functions. */
+const pj_jni_functions *pj_uncached_jni(JNIEnv *env);
 
 #endif

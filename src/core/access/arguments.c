@@ -42,21 +42,17 @@ static _Atomic(jclass) cloneable;
 /* Set last, so it says that all are set. */
 static _Atomic(jclass) object_array;
 
-static bool hold_class(JNIEnv *env, _Atomic(jclass) *place, const char *name) {
+static bool keep_class(JNIEnv *env, _Atomic(jclass) *place, const char *name) {
     jclass local = (*env)->FindClass(env, name);
-    jclass held = local == NULL ? NULL : pj_new_global(env, local, false);
-    jclass unset = NULL;
-    if (held != NULL && !atomic_compare_exchange_strong(place, &unset, held)) {
-        pj_delete_global(env, held, false);
-    }
+    bool is_kept = local != NULL && pj_keep_global(env, place, local);
     (*env)->DeleteLocalRef(env, local);
-    return held != NULL;
+    return is_kept;
 }
 
 static bool find_classes(JNIEnv *env) {
     pj_find_agent();
     for (struct primitive *p = primitives; p < primitives + PRIMITIVES; p++) {
-        if (!hold_class(env, &p->box, p->box_name) || !hold_class(env, &p->array, p->array_name)) {
+        if (!keep_class(env, &p->box, p->box_name) || !keep_class(env, &p->array, p->array_name)) {
             return false;
         }
         jfieldID value = (*env)->GetFieldID(env, p->box, "value", p->array_name + 1);
@@ -65,9 +61,9 @@ static bool find_classes(JNIEnv *env) {
         }
         p->value = value;
     }
-    return hold_class(env, &comparable, "java/lang/Comparable") &&
-           hold_class(env, &cloneable, "java/lang/Cloneable") &&
-           hold_class(env, &object_array, "[Ljava/lang/Object;");
+    return keep_class(env, &comparable, "java/lang/Comparable") &&
+           keep_class(env, &cloneable, "java/lang/Cloneable") &&
+           keep_class(env, &object_array, "[Ljava/lang/Object;");
 }
 
 #define UNBOX_CASE(name, type, Name, TYPE, member)                                                 \

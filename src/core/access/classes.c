@@ -5,24 +5,47 @@
 #include "core/access/classes.h"
 #include "core/access/java.h"
 
+/* Uses a class handle: its class until prejni_unpin_, or NULL with an exception pending. */
+static jclass pin_as(JNIEnv *env, prejni_class klass, prejni_type type) {
+    jclass pinned;
+    return prejni_use_pinned_(env, klass.bits, type, &pinned) == NULL ? NULL : pinned;
+}
+
 static jclass pin(JNIEnv *env, prejni_class klass) {
     bool can_throw = prejni_type_of(klass) == PREJNI_TYPE_THROWABLE_CLASS;
-    return prejni_pin_(env, klass.bits,
-                       can_throw ? PREJNI_TYPE_THROWABLE_CLASS : PREJNI_TYPE_CLASS);
+    return pin_as(env, klass, can_throw ? PREJNI_TYPE_THROWABLE_CLASS : PREJNI_TYPE_CLASS);
+}
+
+/* Adds the message that could not be thrown to the pending exception, which says why. */
+__attribute__((format(PJ_PRINTF, 2, 0))) static void keep_message(JNIEnv *env, const char *format,
+                                                                  va_list arguments) {
+    jthrowable reason = pj_take_exception(env);
+    jclass exception = (*env)->FindClass(env, "java/lang/Exception");
+    if (exception != NULL) {
+        pj_throw_class(env, exception, format, arguments);
+    }
+    jthrowable carrier = pj_take_exception(env);
+    pj_call(env, reason, "addSuppressed", "(Ljava/lang/Throwable;)V", carrier);
+    (*env)->DeleteLocalRef(env, carrier);
+    (*env)->DeleteLocalRef(env, exception);
+    pj_restore_exception(env, reason);
 }
 
 void prejni_throw(JNIEnv *env, prejni_class klass, const char *format, ...) {
     if ((*env)->ExceptionCheck(env)) {
         return;
     }
-    jclass pinned = prejni_pin_(env, klass.bits, PREJNI_TYPE_THROWABLE_CLASS);
-    if (pinned != NULL) {
-        va_list arguments;
-        va_start(arguments, format);
+    va_list arguments;
+    va_start(arguments, format);
+    jclass pinned = pin_as(env, klass, PREJNI_TYPE_THROWABLE_CLASS);
+    if (pinned != NULL &&
+        (*env)->GetMethodID(env, pinned, "<init>", "(Ljava/lang/String;)V") != NULL) {
         pj_throw_class(env, pinned, format, arguments);
-        va_end(arguments);
-        prejni_unpin_(env, klass.bits, pinned);
+    } else {
+        keep_message(env, format, arguments);
     }
+    va_end(arguments);
+    prejni_unpin_(env, klass.bits, pinned);
 }
 
 bool prejni_is_instance(JNIEnv *env, jobject object, prejni_class klass) {
@@ -46,11 +69,12 @@ jobjectArray prejni_new_array(JNIEnv *env, prejni_class element, jsize length) {
 }
 
 jobject pj_construct(JNIEnv *env, prejni_constructor constructor, va_list arguments) {
-    jclass pinned = prejni_pin_(env, constructor.bits, PREJNI_TYPE_CONSTRUCTOR);
-    if (pinned == NULL) {
+    jclass pinned;
+    jmethodID id = prejni_use_pinned_(env, constructor.bits, PREJNI_TYPE_CONSTRUCTOR, &pinned);
+    if (id == NULL) {
         return NULL;
     }
-    jobject object = (*env)->NewObjectV(env, pinned, prejni_method_id(constructor), arguments);
+    jobject object = (*env)->NewObjectV(env, pinned, id, arguments);
     prejni_unpin_(env, constructor.bits, pinned);
     return object;
 }
@@ -64,11 +88,12 @@ jobject prejni_new(JNIEnv *env, prejni_constructor constructor, ...) {
 }
 
 jobject prejni_new_a(JNIEnv *env, prejni_constructor constructor, const jvalue *arguments) {
-    jclass pinned = prejni_pin_(env, constructor.bits, PREJNI_TYPE_CONSTRUCTOR);
-    if (pinned == NULL) {
+    jclass pinned;
+    jmethodID id = prejni_use_pinned_(env, constructor.bits, PREJNI_TYPE_CONSTRUCTOR, &pinned);
+    if (id == NULL) {
         return NULL;
     }
-    jobject object = (*env)->NewObjectA(env, pinned, prejni_method_id(constructor), arguments);
+    jobject object = (*env)->NewObjectA(env, pinned, id, arguments);
     prejni_unpin_(env, constructor.bits, pinned);
     return object;
 }

@@ -3,8 +3,21 @@
 
 #include "core/access/java.h"
 
+jclass prejni_pin_weak_(JNIEnv *env, uint64_t bits) {
+    jclass klass = pj_new_local(env, prejni_row_of_(bits)->klass);
+    if (klass == NULL) {
+        pj_throw(env, PJ_ILLEGAL_STATE, "the class of a prejni handle has been unloaded");
+    }
+    return klass;
+}
+
 jclass prejni_class_of_(JNIEnv *env, uint64_t bits) {
-    return bits == 0 ? NULL : pj_new_local(env, prejni_row_of_(bits)->klass);
+    jclass klass = bits == 0 ? NULL : pj_new_local(env, prejni_row_of_(bits)->klass);
+    if (klass != NULL && prejni_use_(env, bits) == NULL) {
+        (*env)->DeleteLocalRef(env, klass);
+        return NULL;
+    }
+    return klass;
 }
 
 void prejni_refuse_(JNIEnv *env, uint64_t bits, prejni_type type) {
@@ -25,8 +38,4 @@ void prejni_refuse_(JNIEnv *env, uint64_t bits, prejni_type type) {
                  type == PREJNI_TYPE_THROWABLE_CLASS ? "prejni_throw needs a Throwable class"
                                                      : "a prejni handle is of the wrong kind");
     }
-}
-
-void prejni_refuse_unloaded_(JNIEnv *env) {
-    pj_throw(env, PJ_ILLEGAL_STATE, "the class of a prejni handle has been unloaded");
 }

@@ -1,5 +1,8 @@
 #include "core/access/java.h"
 
+#include "core/access/agent_link.h"
+
+#include <stdatomic.h>
 #include <string.h>
 
 static char result_letter(const char *descriptor) {
@@ -71,6 +74,39 @@ jobject pj_get_static(JNIEnv *env, const char *class_name, const char *name,
     return value;
 }
 
+jclass pj_load_class(JNIEnv *env, const char *name, jobject loader) {
+    pj_text dotted = {0};
+    pj_text_append_replacing(&dotted, name, strlen(name), '/', '.');
+    jstring string = dotted.failed ? NULL : (*env)->NewStringUTF(env, pj_text_string(&dotted));
+    pj_text_free(&dotted);
+    if (string == NULL) {
+        pj_throw_no_memory(env);
+        return NULL;
+    }
+    jclass string_class = (*env)->GetObjectClass(env, string);
+    jclass class_class = (*env)->GetObjectClass(env, string_class);
+    /* Only a loader's classes cannot be had otherwise, so only then must a recording list this. */
+    jmethodID for_name =
+        (loader == NULL ? pj_uncached_jni(env) : *env)
+            ->GetStaticMethodID(env, class_class, "forName",
+                                "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;");
+    jclass klass = for_name == NULL ? NULL
+                                    : (*env)->CallStaticObjectMethod(env, class_class, for_name,
+                                                                     string, JNI_FALSE, loader);
+    (*env)->DeleteLocalRef(env, class_class);
+    (*env)->DeleteLocalRef(env, string_class);
+    (*env)->DeleteLocalRef(env, string);
+    return (*env)->ExceptionCheck(env) ? NULL : klass;
+}
+
+jclass pj_find_jdk_class(JNIEnv *env, const char *name) {
+    jclass klass = pj_load_class(env, name, NULL);
+    /* A security manager may refuse the boot loader. */
+    return klass == NULL && pj_clear_exception_if(env, PJ_LINKAGE_ERROR, "java/lang/Exception")
+               ? pj_uncached_jni(env)->FindClass(env, name)
+               : klass;
+}
+
 void pj_add_string_result(JNIEnv *env, pj_text *text, jobject object, const char *method) {
     jstring string = pj_call(env, object, method, "()Ljava/lang/String;").l;
     if (string == NULL) {
@@ -134,38 +170,6 @@ bool pj_clear_exception_if(JNIEnv *env, const char *class_name, const char *othe
     return !(*env)->ExceptionCheck(env);
 }
 
-void pj_throw_class(JNIEnv *env, jclass klass, const char *format, va_list arguments) {
-    pj_text text = {0};
-    pj_text_vformat(&text, format, arguments);
-    const char *message = pj_text_string(&text);
-    if (message != NULL) {
-        (*env)->ThrowNew(env, klass, message);
-    } else {
-        pj_throw_no_memory(env);
-    }
-    pj_text_free(&text);
-}
-
-void pj_throw(JNIEnv *env, const char *class_name, const char *format, ...) {
-    jclass klass = (*env)->ExceptionCheck(env) ? NULL : (*env)->FindClass(env, class_name);
-    if (klass != NULL) {
-        va_list arguments;
-        va_start(arguments, format);
-        pj_throw_class(env, klass, format, arguments);
-        va_end(arguments);
-        (*env)->DeleteLocalRef(env, klass);
-    }
-}
-
-void pj_throw_no_memory(JNIEnv *env) {
-    jclass klass =
-        (*env)->ExceptionCheck(env) ? NULL : (*env)->FindClass(env, "java/lang/OutOfMemoryError");
-    if (klass != NULL) {
-        (*env)->ThrowNew(env, klass, "prejni: out of native memory");
-        (*env)->DeleteLocalRef(env, klass);
-    }
-}
-
 jobject pj_new_global(JNIEnv *env, jobject object, bool weakly) {
     jobject held =
         weakly ? (*env)->NewWeakGlobalRef(env, object) : (*env)->NewGlobalRef(env, object);
@@ -173,6 +177,15 @@ jobject pj_new_global(JNIEnv *env, jobject object, bool weakly) {
         pj_throw_no_memory(env);
     }
     return held;
+}
+
+bool pj_keep_global(JNIEnv *env, _Atomic(jobject) *place, jobject object) {
+    jobject global = pj_new_global(env, object, false);
+    jobject unset = NULL;
+    if (global != NULL && !atomic_compare_exchange_strong(place, &unset, global)) {
+        pj_delete_global(env, global, false);
+    }
+    return global != NULL;
 }
 
 jobject pj_new_local(JNIEnv *env, jobject held) {

@@ -5,20 +5,10 @@
 #ifndef PJ_CORE_ACCESS_JAVA_H
 #define PJ_CORE_ACCESS_JAVA_H
 
+#include "core/access/throw.h"
 #include "support/text.h"
 
 #include <jni.h>
-
-#define PJ_ILLEGAL_ARGUMENT "java/lang/IllegalArgumentException"
-#define PJ_ILLEGAL_STATE "java/lang/IllegalStateException"
-#define PJ_LINKAGE_ERROR "java/lang/LinkageError"
-#define PJ_NULL_POINTER "java/lang/NullPointerException"
-
-/* java.lang.reflect.Modifier */
-enum {
-    PJ_MODIFIER_STATIC = 0x08,
-    PJ_MODIFIER_FINAL = 0x10
-};
 
 /* For methods that return an object, void, boolean, int or long. */
 jvalue pj_call(JNIEnv *env, jobject object, const char *name, const char *descriptor, ...);
@@ -29,6 +19,12 @@ jobject pj_call_static(JNIEnv *env, const char *class_name, const char *name,
 
 jobject pj_get_static(JNIEnv *env, const char *class_name, const char *name,
                       const char *descriptor);
+
+/* Class.forName, without initialising. A NULL loader is the boot loader. Takes JNI's name. */
+jclass pj_load_class(JNIEnv *env, const char *name, jobject loader);
+
+/* A class of the boot loader's. Unlike FindClass, it asks the caller's loader only if it must. */
+jclass pj_find_jdk_class(JNIEnv *env, const char *name);
 
 /* Appends what a method without parameters returns as a String. Throws if memory runs out. */
 void pj_add_string_result(JNIEnv *env, pj_text *text, jobject object, const char *method);
@@ -47,15 +43,12 @@ jthrowable pj_catch(JNIEnv *env, const char *class_name, const char *other_name)
 /* Drops what pj_catch would take, and returns whether nothing is pending now. */
 bool pj_clear_exception_if(JNIEnv *env, const char *class_name, const char *other_name);
 
-/* Throws, unless an exception is pending. */
-void pj_throw(JNIEnv *env, const char *class_name, const char *format, ...)
-    __attribute__((format(PJ_PRINTF, 3, 4)));
-void pj_throw_class(JNIEnv *env, jclass klass, const char *format, va_list arguments)
-    __attribute__((format(PJ_PRINTF, 3, 0)));
-void pj_throw_no_memory(JNIEnv *env);
-
 /* A global reference, weak or strong; NULL with an exception pending. */
 jobject pj_new_global(JNIEnv *env, jobject object, bool weakly);
+
+/* Puts a global reference in `place` for good, unless it has one. False with an exception pending.
+ */
+bool pj_keep_global(JNIEnv *env, _Atomic(jobject) *place, jobject object);
 
 /* A local reference. NULL if the object has been collected, or with an exception pending. */
 jobject pj_new_local(JNIEnv *env, jobject held);

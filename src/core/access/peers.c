@@ -25,10 +25,12 @@ void *prejni_peer_take(JNIEnv *env, jobject object, prejni_peer peer) {
         taken =
             __atomic_exchange_n(&PREJNI_IN_HEAP_(jlong, address, peer.bits), 0, __ATOMIC_SEQ_CST);
         prejni_leave_gate_(gate);
-    } else if (prejni_check_(env, object, peer.bits, PREJNI_TYPE_LONG)) {
+    } else if (prejni_use_field_(env, object, peer.bits) != NULL) {
         /* Cleaning up after a throw works on the direct path, so it must here. */
         jthrowable pending = pj_take_exception(env);
-        taken = pj_unsafe_exchange(env, object, prejni_row_of_(peer.bits)->extra.unsafe_offset, 0);
+        jlong offset =
+            __atomic_load_n(&prejni_row_of_(peer.bits)->extra.unsafe_offset, __ATOMIC_RELAXED);
+        taken = pj_unsafe_exchange(env, object, offset, 0);
         pj_restore_exception(env, pending);
     }
     return (void *)(intptr_t)taken;
@@ -52,7 +54,8 @@ static bool has_peer(JNIEnv *env, prejni_constructor constructor, prejni_peer pe
 
 jobject prejni_peer_new(JNIEnv *env, prejni_peer peer, void *pointer,
                         prejni_constructor constructor, ...) {
-    if (!has_peer(env, constructor, peer)) {
+    /* The peer's first use comes first: nothing may fail once there is an object. */
+    if (!has_peer(env, constructor, peer) || prejni_use_(env, peer.bits) == NULL) {
         return NULL;
     }
     va_list arguments;

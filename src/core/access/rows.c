@@ -6,12 +6,12 @@
 #include <stdlib.h>
 
 enum {
-    PAGE_ROWS = 1 << PREJNI_PAGE_BITS_,
+    PAGE_ROWS = PREJNI_PAGE_ROWS_,
     PAGES = (PJ_MOST_ROWS + 1) / PAGE_ROWS
 };
 
 prejni_row_ prejni_first_page_[PAGE_ROWS];
-char *volatile *prejni_first_holders_[PAGE_ROWS];
+uintptr_t prejni_first_holders_[PAGE_ROWS];
 prejni_row_ *prejni_pages_[PAGES];
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -20,6 +20,10 @@ static size_t next_row = 1;
 static size_t rows_in_use;
 /* The bits of the first free row, whose `extra.value` has the next; 0 ends the list. */
 static uint64_t free_rows;
+
+static size_t index_of(uint64_t bits) {
+    return (bits & PREJNI_ROW_MASK) >> PREJNI_ROW_SHIFT;
+}
 
 static uint64_t take_one(void) {
     uint64_t bits = free_rows;
@@ -45,7 +49,12 @@ static uint64_t take_one(void) {
 
 static void give_back(const uint64_t *handles, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        prejni_row_of_(handles[i])->extra.value = free_rows;
+        prejni_row_ *row = prejni_row_of_(handles[i]);
+        free(row->deferred);
+        *row = (prejni_row_){.extra.value = free_rows};
+        if (index_of(handles[i]) < PAGE_ROWS) {
+            prejni_first_holders_[index_of(handles[i])] = 0;
+        }
         free_rows = handles[i] & PREJNI_ROW_MASK;
     }
     rows_in_use -= count;
@@ -73,14 +82,13 @@ bool pj_rows_take(uint64_t *handles, size_t count) {
     return taken == count;
 }
 
-void pj_rows_publish(const uint64_t *handles, size_t count) {
-    const uint64_t direct_static = PREJNI_STATIC_BIT | PREJNI_DIRECT_BIT;
-    for (size_t i = 0; i < count; i++) {
-        size_t row = (handles[i] & PREJNI_ROW_MASK) >> PREJNI_ROW_SHIFT;
-        if ((handles[i] & direct_static) == direct_static && row < PAGE_ROWS) {
-            prejni_first_holders_[row] = prejni_cell_of_(prejni_first_page_[row].extra.holder);
-        }
+void pj_row_store_id(uint64_t bits, void *id) {
+    prejni_row_ *row = prejni_row_of_(bits);
+    if (pj_has_holder(bits) && index_of(bits) < PAGE_ROWS) {
+        uintptr_t cell = (uintptr_t)prejni_cell_of_(row->extra.holder);
+        __atomic_store_n(&prejni_first_holders_[index_of(bits)], cell + 1, __ATOMIC_RELEASE);
     }
+    __atomic_store_n(&row->id, id, __ATOMIC_RELEASE);
 }
 
 void pj_rows_give_back(const uint64_t *handles, size_t count) {

@@ -10,8 +10,14 @@ enum {
 
 /* Sets each of `handles` to the bits of a new, zeroed row; or takes none and returns false. */
 bool pj_rows_take(uint64_t *handles, size_t count);
-/* Called with the finished handles, before anyone else sees them. */
-void pj_rows_publish(const uint64_t *handles, size_t count);
 void pj_rows_give_back(const uint64_t *handles, size_t count);
+
+/* Whether the row has `extra.holder`. */
+static inline bool pj_has_holder(uint64_t bits) {
+    return (bits & PREJNI_STATIC_BIT) != 0 && (bits & PREJNI_DIRECT_BIT) != 0;
+}
+
+/* Opens the fast paths to a finished handle whose row has all else. Threads may repeat it. */
+void pj_row_store_id(uint64_t bits, void *id);
 
 #endif

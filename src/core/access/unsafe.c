@@ -1,74 +1,103 @@
 #include "core/access/unsafe.h"
 
+#include "core/access/agent_link.h"
 #include "core/access/java.h"
 
 #include <stdatomic.h>
 
-/* Set once and kept: the object is the JDK's own, so the reference holds nothing alive. */
+enum {
+    EXCHANGE,
+    FIELD_OFFSET,
+    SHOULD_INITIALISE,
+    INITIALISE,
+    METHODS
+};
+
+static struct {
+    const char *name;
+    const char *descriptor;
+    _Atomic(jmethodID) id;
+} methods[METHODS] = {
+    [EXCHANGE] = {.name = "getAndSetLong", .descriptor = "(Ljava/lang/Object;JJ)J"},
+    [FIELD_OFFSET] = {.name = "objectFieldOffset", .descriptor = "(Ljava/lang/reflect/Field;)J"},
+    [SHOULD_INITIALISE] = {.name = "shouldBeInitialized", .descriptor = "(Ljava/lang/Class;)Z"},
+    [INITIALISE] = {.name = "ensureClassInitialized", .descriptor = "(Ljava/lang/Class;)V"},
+};
+
+/* Set once, after `methods`, and kept: the object is the JDK's own, so it holds nothing alive. */
 static _Atomic(jobject) unsafe;
-static _Atomic(jmethodID) exchange;
 
-/* NULL with an exception pending. */
-static jobject find_unsafe(JNIEnv *env) {
-    jobject found =
-        pj_get_static(env, "jdk/internal/misc/Unsafe", "theUnsafe", "Ljdk/internal/misc/Unsafe;");
+/* False with an exception pending. */
+static bool find(JNIEnv *env, const pj_jni_functions *jni) {
+    const char *type = "Ljdk/internal/misc/Unsafe;";
+    jclass klass = pj_find_jdk_class(env, "jdk/internal/misc/Unsafe");
     /* Its name before JDK 9. Later ones have that class too, but it warns and lacks methods. */
-    return found == NULL && pj_clear_exception_if(env, "java/lang/NoClassDefFoundError", NULL)
-               ? pj_get_static(env, "sun/misc/Unsafe", "theUnsafe", "Lsun/misc/Unsafe;")
-               : found;
-}
-
-/* NULL with an exception pending. */
-static jobject get_unsafe(JNIEnv *env) {
-    jobject known = atomic_load(&unsafe);
-    jobject local = known == NULL ? find_unsafe(env) : NULL;
-    if (local == NULL) {
-        return known;
+    if (klass == NULL && pj_clear_exception_if(env, PJ_LINKAGE_ERROR, NULL)) {
+        type = "Lsun/misc/Unsafe;";
+        klass = pj_find_jdk_class(env, "sun/misc/Unsafe");
     }
-    jclass klass = (*env)->GetObjectClass(env, local);
-    jmethodID method = (*env)->GetMethodID(env, klass, "getAndSetLong", "(Ljava/lang/Object;JJ)J");
-    jobject global = method == NULL ? NULL : pj_new_global(env, local, false);
+    jfieldID field = klass == NULL ? NULL : jni->GetStaticFieldID(env, klass, "theUnsafe", type);
+    bool is_found = field != NULL;
+    for (size_t i = 0; is_found && i < METHODS; i++) {
+        jmethodID id = jni->GetMethodID(env, klass, methods[i].name, methods[i].descriptor);
+        is_found = id != NULL;
+        if (is_found) {
+            methods[i].id = id;
+        }
+    }
+    if (is_found) {
+        jobject local = (*env)->GetStaticObjectField(env, klass, field);
+        is_found = pj_keep_global(env, &unsafe, local);
+        (*env)->DeleteLocalRef(env, local);
+    }
     (*env)->DeleteLocalRef(env, klass);
-    (*env)->DeleteLocalRef(env, local);
-    if (global == NULL) {
-        return NULL;
-    }
-    atomic_store(&exchange, method);
-    if (!atomic_compare_exchange_strong(&unsafe, &known, global)) {
-        pj_delete_global(env, global, false);
-    }
-    return atomic_load(&unsafe);
+    return is_found;
 }
 
-bool pj_unsafe_offset(JNIEnv *env, jclass klass, jfieldID field, jlong *offset) {
-    jobject reflected = (*env)->ToReflectedField(env, klass, field, JNI_FALSE);
-    if (reflected == NULL) {
+static bool start(JNIEnv *env) {
+    return unsafe != NULL || find(env, pj_uncached_jni(env));
+}
+
+bool pj_unsafe_require(JNIEnv *env) {
+    return find(env, *env);
+}
+
+bool pj_unsafe_is_initialised(JNIEnv *env, jclass klass) {
+    if (!start(env)) {
         return false;
     }
-    *offset = pj_call(env, get_unsafe(env), "objectFieldOffset", "(Ljava/lang/reflect/Field;)J",
-                      reflected)
-                  .j;
-    (*env)->DeleteLocalRef(env, reflected);
+    const jvalue argument = {.l = klass};
+    bool should = (*env)->CallBooleanMethodA(env, unsafe, methods[SHOULD_INITIALISE].id, &argument);
+    return !(*env)->ExceptionCheck(env) && !should;
+}
+
+bool pj_unsafe_initialise(JNIEnv *env, jclass klass) {
+    if (start(env)) {
+        (*env)->CallVoidMethod(env, unsafe, methods[INITIALISE].id, klass);
+    }
     return !(*env)->ExceptionCheck(env);
 }
 
-/* An offset came from pj_unsafe_offset, so both statics are set. */
+bool pj_unsafe_offset(JNIEnv *env, jclass klass, jfieldID field, jlong *offset) {
+    const jvalue reflected = {.l = (*env)->ToReflectedField(env, klass, field, JNI_FALSE)};
+    if (reflected.l == NULL) {
+        return false;
+    }
+    *offset = (*env)->CallLongMethodA(env, unsafe, methods[FIELD_OFFSET].id, &reflected);
+    (*env)->DeleteLocalRef(env, reflected.l);
+    return !(*env)->ExceptionCheck(env);
+}
+
 jlong pj_unsafe_exchange(JNIEnv *env, jobject object, jlong offset, jlong value) {
     const jvalue arguments[] = {{.l = object}, {.j = offset}, {.j = value}};
-    jlong old =
-        (*env)->CallLongMethodA(env, atomic_load(&unsafe), atomic_load(&exchange), arguments);
+    jlong old = (*env)->CallLongMethodA(env, unsafe, methods[EXCHANGE].id, arguments);
     return (*env)->ExceptionCheck(env) ? 0 : old;
 }
 
 bool pj_unsafe_is_assigned(JNIEnv *env, jclass klass, jfieldID field) {
-    jobject instance = get_unsafe(env);
-    jobject reflected =
-        instance == NULL ? NULL : (*env)->ToReflectedField(env, klass, field, JNI_TRUE);
+    jobject reflected = (*env)->ToReflectedField(env, klass, field, JNI_TRUE);
     jclass holder = pj_call(env, reflected, "getDeclaringClass", "()Ljava/lang/Class;").l;
-    bool is_assigned =
-        holder != NULL &&
-        !pj_call(env, instance, "shouldBeInitialized", "(Ljava/lang/Class;)Z", holder).z &&
-        !(*env)->ExceptionCheck(env);
+    bool is_assigned = holder != NULL && pj_unsafe_is_initialised(env, holder);
     (*env)->ExceptionClear(env);
     (*env)->DeleteLocalRef(env, holder);
     (*env)->DeleteLocalRef(env, reflected);

@@ -2,31 +2,11 @@
 
 #include "core/access/agent_link.h"
 #include "core/access/java.h"
+#include "core/access/unsafe.h"
 
 #include <prejni/table.h>
 
-#include <string.h>
-
 #define RETURNS_LOADER "()Ljava/lang/ClassLoader;"
-
-jclass pj_find_class(JNIEnv *env, jobject loader, const char *name) {
-    if (loader == NULL) {
-        return (*env)->FindClass(env, name);
-    }
-    pj_text dotted = {0};
-    pj_text_append_replacing(&dotted, name, strlen(name), '/', '.');
-    jstring string = dotted.failed ? NULL : (*env)->NewStringUTF(env, pj_text_string(&dotted));
-    pj_text_free(&dotted);
-    if (string == NULL) {
-        pj_throw_no_memory(env);
-        return NULL;
-    }
-    jclass klass = pj_call_static(env, "java/lang/Class", "forName",
-                                  "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;",
-                                  string, JNI_TRUE, loader);
-    (*env)->DeleteLocalRef(env, string);
-    return klass;
-}
 
 /* May leave an exception pending. */
 static bool lasts(JNIEnv *env, jobject loader) {
@@ -42,7 +22,7 @@ static bool lasts(JNIEnv *env, jobject loader) {
 }
 
 /* Takes over `loader`, a local reference, or NULL for a loader that is known to last. */
-static bool can_unload_loader(JNIEnv *env, jobject loader, pj_last_loader *last) {
+static bool can_unload_loader(JNIEnv *env, jobject loader, pj_class_finder *last) {
     if (loader == NULL) {
         return false;
     }
@@ -55,14 +35,20 @@ static bool can_unload_loader(JNIEnv *env, jobject loader, pj_last_loader *last)
     return last->can_unload;
 }
 
-static bool can_unload_class(JNIEnv *env, jclass klass, pj_last_loader *last) {
-    if (last->get_loader == NULL) {
+/* Calls a method of Class. Its ID is kept in `id`. NULL may come with an exception pending. */
+static jobject ask_class(JNIEnv *env, jclass klass, jmethodID *id, const char *name,
+                         const char *descriptor) {
+    if (*id == NULL) {
         jclass class_class = (*env)->GetObjectClass(env, klass);
-        last->get_loader = (*env)->GetMethodID(env, class_class, "getClassLoader", RETURNS_LOADER);
+        *id = pj_uncached_jni(env)->GetMethodID(env, class_class, name, descriptor);
         (*env)->DeleteLocalRef(env, class_class);
     }
-    jobject loader =
-        last->get_loader == NULL ? NULL : (*env)->CallObjectMethod(env, klass, last->get_loader);
+    jobject result = *id == NULL ? NULL : (*env)->CallObjectMethod(env, klass, *id);
+    return (*env)->ExceptionCheck(env) ? NULL : result;
+}
+
+static bool can_unload_class(JNIEnv *env, jclass klass, pj_class_finder *last) {
+    jobject loader = ask_class(env, klass, &last->get_loader, "getClassLoader", RETURNS_LOADER);
     if ((*env)->ExceptionCheck(env)) {
         (*env)->ExceptionClear(env);
         /* A weak reference is never wrong, only slower. */
@@ -71,39 +57,70 @@ static bool can_unload_class(JNIEnv *env, jclass klass, pj_last_loader *last) {
     return can_unload_loader(env, loader, last);
 }
 
-jclass pj_find_next_class(JNIEnv *env, jobject loader, const char *name, pj_last_loader *last,
-                          bool *can_unload) {
-    jclass klass;
-    jobject definer;
-    if (loader == NULL && pj_agent_find_class(env, name, &klass, &definer)) {
-        *can_unload = klass != NULL && can_unload_loader(env, definer, last);
-    } else {
-        klass = pj_find_class(env, loader, name);
-        *can_unload = klass != NULL && can_unload_class(env, klass, last);
-    }
-    return klass;
-}
-
 bool pj_can_unload(JNIEnv *env, jclass klass) {
-    pj_last_loader last = {0};
+    pj_class_finder last = {0};
     bool can_unload = klass != NULL && can_unload_class(env, klass, &last);
     (*env)->DeleteLocalRef(env, last.loader);
     return can_unload;
 }
 
-/* Finding an array class loads its element class without initialising it. */
-jobject prejni_loader_of(JNIEnv *env, const char *class_name) {
-    if ((*env)->ExceptionCheck(env)) {
-        return NULL;
-    }
-    pj_text name = {0};
-    pj_text_format(&name, *class_name == '[' ? "%s" : "[L%s;", class_name);
-    if (name.failed) {
+/* FindClass initialises what it finds, but only loads the element class of an array. */
+static jclass find_array_of(JNIEnv *env, const char *name) {
+    pj_text array_name = {0};
+    pj_text_add(&array_name, *name == '[' ? "" : "[L");
+    pj_text_add(&array_name, name);
+    pj_text_add(&array_name, *name == '[' ? "" : ";");
+    jclass array = NULL;
+    if (array_name.failed) {
         pj_throw_no_memory(env);
-        return NULL;
+    } else {
+        array = pj_uncached_jni(env)->FindClass(env, array_name.data);
     }
-    jclass array = (*env)->FindClass(env, pj_text_string(&name));
-    pj_text_free(&name);
+    pj_text_free(&array_name);
+    return array;
+}
+
+static jclass load_for_caller(JNIEnv *env, pj_class_finder *finder, const char *name) {
+    jclass array = find_array_of(env, name);
+    if (*name == '[') {
+        return array;
+    }
+    jclass klass = array == NULL ? NULL
+                                 : ask_class(env, array, &finder->get_component_type,
+                                             "getComponentType", "()Ljava/lang/Class;");
+    (*env)->DeleteLocalRef(env, array);
+    /* This fails in turn, with the class's own name; or succeeds in a VM that lacks the array. */
+    return klass == NULL && pj_clear_exception_if(env, PJ_LINKAGE_ERROR, NULL)
+               ? (*env)->FindClass(env, name)
+               : klass;
+}
+
+bool pj_find_class(JNIEnv *env, pj_class_finder *finder, jobject loader, const char *name,
+                   pj_found_class *found) {
+    jclass klass =
+        loader == NULL ? load_for_caller(env, finder, name) : pj_load_class(env, name, loader);
+    *found = (pj_found_class){.klass = klass};
+    if (klass == NULL) {
+        return false;
+    }
+    const pj_agent *agent = pj_known_agent();
+    jobject definer;
+    if (agent != NULL && agent->describe_class(env, klass, &found->is_initialised, &definer)) {
+        found->can_unload = can_unload_loader(env, definer, finder);
+        return true;
+    }
+    found->can_unload = can_unload_class(env, klass, finder);
+    found->is_initialised = *name != '[' && pj_unsafe_is_initialised(env, klass);
+    if ((*env)->ExceptionCheck(env)) {
+        /* A VM without Unsafe leaves only JNI's look-ups. */
+        found->is_initialised = true;
+        return pj_clear_exception_if(env, PJ_LINKAGE_ERROR, NULL);
+    }
+    return true;
+}
+
+jobject prejni_loader_of(JNIEnv *env, const char *class_name) {
+    jclass array = (*env)->ExceptionCheck(env) ? NULL : find_array_of(env, class_name);
     jobject loader = pj_call(env, array, "getClassLoader", RETURNS_LOADER).l;
     (*env)->DeleteLocalRef(env, array);
     return loader;

@@ -4,40 +4,26 @@
 #include "support/descriptors.h"
 #include "support/suggest.h"
 
-#include <prejni/internal/encoding.h>
-
+#include <classfile_constants.h>
 #include <string.h>
 
 /* How reflection lists one sort of member. */
 typedef struct {
-    const char *noun;
     const char *declared;
     /* Adds what interfaces contribute; NULL if the sort is not inherited. */
     const char *inherited;
     const char *descriptor;
 } sort;
 
-static const sort fields = {"field", "getDeclaredFields", "getFields",
-                            "()[Ljava/lang/reflect/Field;"};
-static const sort methods = {"method", "getDeclaredMethods", "getMethods",
-                             "()[Ljava/lang/reflect/Method;"};
-static const sort constructors = {"constructor", "getDeclaredConstructors", NULL,
+static const sort fields = {"getDeclaredFields", "getFields", "()[Ljava/lang/reflect/Field;"};
+static const sort methods = {"getDeclaredMethods", "getMethods", "()[Ljava/lang/reflect/Method;"};
+static const sort constructors = {"getDeclaredConstructors", NULL,
                                   "()[Ljava/lang/reflect/Constructor;"};
 
 typedef struct {
-    const pj_request *wanted;
     const sort *sort;
-    /* The nearest so far, by name first; `shown` is empty until there is one. */
-    size_t name_distance;
-    size_t type_distance;
-    pj_text shown;
+    pj_suggestion suggestion;
 } search;
-
-static void show(pj_text *text, const char *name, const char *descriptor, bool is_static) {
-    pj_text_format(text, "\"%s\" (%s", name, is_static ? "static " : "");
-    pj_text_add_descriptor(text, descriptor);
-    pj_text_add(text, ")");
-}
 
 /* Writes the member's descriptor as a method's; for a field that is "()" and its own. */
 static void add_method_descriptor(JNIEnv *env, pj_text *text, const sort *of, jobject member) {
@@ -70,22 +56,15 @@ static void consider(JNIEnv *env, search *found, jobject member) {
     } else {
         pj_add_string_result(env, &name, member, "getName");
     }
-    size_t by_name = name.length == 0 ? SIZE_MAX : pj_edit_distance(name.data, found->wanted->name);
-    if (name.length != 0 && by_name <= found->name_distance) {
+    if (name.length != 0 && pj_suggestion_may_take(&found->suggestion, name.data)) {
         add_method_descriptor(env, &type, found->sort, member);
     }
     if (type.length != 0) {
-        const char *descriptor = type.data + (found->sort == &fields ? strlen("()") : 0);
-        size_t by_type = pj_edit_distance(descriptor, found->wanted->descriptor);
-        if (by_name < found->name_distance || by_type < found->type_distance) {
-            found->name_distance = by_name;
-            found->type_distance = by_type;
-            pj_text_clear(&found->shown);
-            show(&found->shown, name.data, descriptor,
-                 pj_call(env, member, "getModifiers", "()I").i & PJ_MODIFIER_STATIC);
-        }
+        pj_suggestion_offer(&found->suggestion, name.data,
+                            type.data + (found->sort == &fields ? strlen("()") : 0),
+                            pj_call(env, member, "getModifiers", "()I").i & JVM_ACC_STATIC);
     }
-    if (name.failed || found->shown.failed) {
+    if (name.failed || found->suggestion.nearest.failed) {
         pj_throw_no_memory(env);
     }
     pj_text_free(&name);
@@ -110,8 +89,7 @@ static bool consider_all(JNIEnv *env, search *found, jclass klass, const char *l
     return can_go_on(env);
 }
 
-static bool find_nearest(JNIEnv *env, search *found) {
-    jclass klass = found->wanted->klass;
+static bool find_nearest(JNIEnv *env, search *found, jclass klass) {
     bool going = consider_all(env, found, klass, found->sort->declared);
     if (!going || found->sort->inherited == NULL) {
         return going;
@@ -128,28 +106,48 @@ static bool find_nearest(JNIEnv *env, search *found) {
 pj_text *pj_mismatch(pj_mismatches *list, const char *class_name) {
     list->count++;
     pj_text_add(&list->lines, "\n  ");
-    pj_text_append_replacing(&list->lines, class_name, strlen(class_name), '/', '.');
+    pj_text_add_dotted(&list->lines, class_name);
     return &list->lines;
 }
 
-bool pj_mismatch_member(JNIEnv *env, pj_mismatches *list, const pj_request *wanted) {
-    search found = {wanted, &fields, SIZE_MAX, SIZE_MAX, {0}};
-    if (wanted->descriptor[0] == '(') {
+bool pj_mismatch_member(JNIEnv *env, pj_mismatches *list, const char *class_name,
+                        const pj_request *wanted) {
+    search found = {&fields,
+                    {.name = wanted->name,
+                     .descriptor = wanted->descriptor,
+                     .is_method = pj_is_method(wanted->descriptor),
+                     .is_static = wanted->is_static}};
+    if (found.suggestion.is_method) {
         found.sort = strcmp(wanted->name, "<init>") == 0 ? &constructors : &methods;
     }
-    if (!find_nearest(env, &found)) {
-        pj_text_free(&found.shown);
+    bool going = list->count >= PJ_MOST_SUGGESTIONS || find_nearest(env, &found, wanted->klass);
+    if (going) {
+        pj_text_add_missing(pj_mismatch(list, class_name), &found.suggestion);
+    }
+    pj_text_free(&found.suggestion.nearest);
+    return going;
+}
+
+bool pj_mismatch_class(JNIEnv *env, pj_mismatches *list, const char *class_name, bool is_required) {
+    jthrowable caught = pj_catch(env, PJ_LINKAGE_ERROR, PJ_NOT_FOUND);
+    if (caught == NULL) {
         return false;
     }
-
-    pj_text *line = pj_mismatch(list, wanted->class_name);
-    pj_text_format(line, " has no %s ", found.sort->noun);
-    show(line, wanted->name, wanted->descriptor, wanted->handle & PREJNI_STATIC_BIT);
-    if (found.shown.length != 0) {
-        pj_text_format(line, "; it has %s", found.shown.data);
+    /* A class that is there and broken is an error even if it is optional. */
+    bool is_absent = pj_is_a(env, caught, "java/lang/NoClassDefFoundError") ||
+                     pj_is_a(env, caught, PJ_NOT_FOUND);
+    if (is_required || !is_absent) {
+        pj_text *line = pj_mismatch(list, class_name);
+        pj_text_add(line, is_absent ? " was not found (" : " cannot be used (");
+        pj_add_string_result(env, line, caught, "toString");
+        pj_text_add(line, ")");
+        if (list->cause == NULL) {
+            list->cause = caught;
+            caught = NULL;
+        }
     }
-    pj_text_free(&found.shown);
-    return true;
+    (*env)->DeleteLocalRef(env, caught);
+    return !(*env)->ExceptionCheck(env);
 }
 
 bool pj_mismatches_throw(JNIEnv *env, const pj_mismatches *list) {

@@ -17,7 +17,11 @@ typedef struct {
 pj_text *pj_mismatch(pj_mismatches *list, const char *class_name);
 
 /* Adds a line for a member that is not there, with the nearest one that is; or throws. */
-bool pj_mismatch_member(JNIEnv *env, pj_mismatches *list, const pj_request *wanted);
+bool pj_mismatch_member(JNIEnv *env, pj_mismatches *list, const char *class_name,
+                        const pj_request *wanted);
+
+/* Turns the pending exception of a class that did not load or link into a line, or leaves it. */
+bool pj_mismatch_class(JNIEnv *env, pj_mismatches *list, const char *class_name, bool is_required);
 
 /* Throws one UnsatisfiedLinkError with all the lines. False if another exception came first. */
 bool pj_mismatches_throw(JNIEnv *env, const pj_mismatches *list);

@@ -1,16 +1,17 @@
 #include "core/bind/resolve.h"
 
 #include "core/access/agent_link.h"
+#include "core/access/first_use.h"
 #include "core/access/java.h"
 #include "core/access/rows.h"
 #include "core/access/unsafe.h"
+#include "core/bind/linker.h"
 #include "core/bind/loaders.h"
 #include "core/bind/mismatch.h"
-#include "support/ask_jni.h"
-#include "support/descriptors.h"
+#include "support/table_rules.h"
 
+#include <classfile_constants.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     JNIEnv *env;
@@ -20,14 +21,14 @@ typedef struct {
     pj_text class_scratch;
     pj_text descriptor_scratch;
     /* These keep local references, in pj_resolve's frame. */
-    pj_last_loader last_loader;
+    pj_class_finder finder;
+    pj_linker linker;
     jclass throwable;
 
-    /* The class of the current run of members, which share one reference to it. */
+    /* The class of the current run of members, which share one global reference to it. */
     const char *class_name;
-    jclass klass;
-    jclass held;
-    bool is_weak;
+    pj_found_class found;
+    jclass global;
 } resolver;
 
 static uint64_t type_bits(prejni_type type) {
@@ -35,154 +36,143 @@ static uint64_t type_bits(prejni_type type) {
            (type == PREJNI_TYPE_OBJECT ? PREJNI_OBJECT_BIT : 0);
 }
 
-/* The type in a member's handle, or 0 if the descriptor does not suit its slot. */
-static prejni_type type_of_member(uint32_t kind, const char *descriptor) {
-    uint32_t sort = kind & PREJNI_KIND_MASK;
-    const char *last = pj_last_type(descriptor);
-    if (last == NULL || (last == descriptor) != (sort < PREJNI_KIND_METHOD)) {
-        return 0;
+/* Runs no initialiser. False if there is no such member, or with an exception pending. */
+static bool look_up(const resolver *r, pj_request *request, bool is_primitive_field) {
+    JNIEnv *env = r->env;
+    if (!r->found.is_initialised) {
+        bool is_found =
+            pj_linker_find(env, &r->linker, request, r->agent != NULL && is_primitive_field);
+        if (is_found && r->agent != NULL) {
+            r->agent->describe_member(env, request);
+        }
+        return is_found;
     }
-    prejni_type type = pj_type_at(last);
-    if (sort == PREJNI_KIND_CONSTRUCTOR) {
-        return type == PREJNI_TYPE_VOID ? PREJNI_TYPE_CONSTRUCTOR : 0;
+    if (r->agent != NULL ? r->agent->resolve(env, request)
+                         : (request->id = pj_ask_jni(*env, env, request)) != NULL) {
+        return true;
     }
-    return sort >= PREJNI_KIND_METHOD || type == kind - sort ? type : 0;
-}
-
-/* False with an exception pending. */
-static bool look_up(const resolver *r, pj_request *request) {
-    if (r->agent == NULL) {
-        request->id = pj_ask_jni(r->env, request);
-        return request->id != NULL;
-    }
-    bool is_found = r->agent->resolve(r->env, request);
-    /* An agent that had no room for the holder's reference may still call the field direct. */
-    if ((request->handle & PREJNI_STATIC_BIT) != 0 && request->holder == NULL) {
-        request->handle &= ~PREJNI_DIRECT_BIT;
-    }
-    return is_found;
+    pj_clear_exception_if(env, "java/lang/NoSuchFieldError", "java/lang/NoSuchMethodError");
+    return false;
 }
 
 /* May leave an exception pending. */
-static bool is_constant(JNIEnv *env, const pj_request *field) {
+static jint modifiers_of_static(JNIEnv *env, const pj_request *field) {
+    if (field->id == NULL) {
+        return field->modifiers;
+    }
     jobject reflected = (*env)->ToReflectedField(env, field->klass, field->id, JNI_TRUE);
     if (reflected == NULL) {
         /* Reflection loads the field's type, and JNI does not. No object is cached anyway. */
-        return prejni_type_(field->handle) == PREJNI_TYPE_OBJECT &&
-               pj_clear_exception_if(env, PJ_LINKAGE_ERROR, NULL);
+        pj_clear_exception_if(env, PJ_LINKAGE_ERROR, NULL);
+        return JVM_ACC_STATIC | JVM_ACC_FINAL;
     }
     jint modifiers = pj_call(env, reflected, "getModifiers", "()I").i;
     (*env)->DeleteLocalRef(env, reflected);
-    /* System.in, out and err are final, and change all the same. */
-    return (modifiers & PJ_MODIFIER_FINAL) != 0 &&
-           strcmp(field->class_name, "java/lang/System") != 0;
+    return modifiers;
 }
 
-/* Fills in what the member's sort keeps in its row. False with an exception pending. */
-static bool complete_row(resolver *r, uint32_t sort, pj_request *found) {
+/* Finishes the handle of a member that was found, and its row. False with an exception pending. */
+static bool complete(resolver *r, const prejni_member *member, const pj_request *found,
+                     uint64_t *handle) {
     JNIEnv *env = r->env;
-    prejni_row_ *row = prejni_row_of_(found->handle);
-    if (sort == PREJNI_KIND_PEER) {
-        return pj_unsafe_offset(env, r->klass, found->id, &row->extra.unsafe_offset);
-    }
-    if (sort == PREJNI_KIND_CONSTANT) {
-        found->handle &= ~PREJNI_DIRECT_BIT;
-        if (!is_constant(env, found)) {
-            pj_text_format(pj_mismatch(&r->mismatches, r->class_name),
-                           " can change its field \"%s\"; bind it as a static field, not as a "
-                           "constant",
-                           found->name);
+    uint32_t kind = member->kind & PREJNI_KIND_MASK;
+    if (kind == PREJNI_KIND_CONSTANT) {
+        if (!pj_is_constant(r->class_name, modifiers_of_static(env, found))) {
+            pj_text_add_broken_rule(pj_mismatch(&r->mismatches, r->class_name),
+                                    PJ_FIELD_NOT_CONSTANT, member);
         }
-        return !(*env)->ExceptionCheck(env);
+        if ((*env)->ExceptionCheck(env)) {
+            return false;
+        }
+    } else if (kind == PREJNI_KIND_PEER && !pj_unsafe_require(env)) {
+        return false;
+    } else if (found->is_direct) {
+        jclass *holder = &prejni_row_of_(*handle)->extra.holder;
+        if (found->is_static) {
+            *holder = (*env)->IsSameObject(env, found->holder, found->klass)
+                          ? r->global
+                          : pj_new_global(env, found->holder, r->found.can_unload);
+            if (*holder == NULL) {
+                return false;
+            }
+        }
+        *handle |= PREJNI_DIRECT_BIT;
     }
-    if (found->holder != NULL) {
-        row->extra.holder = (*env)->IsSameObject(env, found->holder, r->klass)
-                                ? r->held
-                                : pj_new_global(env, found->holder, r->is_weak);
-        return row->extra.holder != NULL;
+    *handle |= found->offset;
+    /* The first use of a constant reads its value, and that of a peer its offset. */
+    if (found->id == NULL || kind == PREJNI_KIND_CONSTANT || kind == PREJNI_KIND_PEER) {
+        return pj_defer(env, *handle, kind, found, r->found.is_initialised);
     }
+    pj_row_store_id(*handle, found->id);
+    return true;
+}
+
+/* False with an exception pending. */
+static bool resolve_class_handle(resolver *r, uint64_t *handle) {
+    JNIEnv *env = r->env;
+    if (r->throwable == NULL &&
+        (r->throwable = (*env)->FindClass(env, "java/lang/Throwable")) == NULL) {
+        return false;
+    }
+    bool can_throw = (*env)->IsAssignableFrom(env, r->found.klass, r->throwable);
+    *handle |= type_bits(can_throw ? PREJNI_TYPE_THROWABLE_CLASS : PREJNI_TYPE_CLASS);
+    if (!r->found.is_initialised) {
+        static const pj_request no_member = {.name = "", .descriptor = ""};
+        return pj_defer(env, *handle, PREJNI_KIND_CLASS, &no_member, false);
+    }
+    pj_row_store_id(*handle, r->global);
     return true;
 }
 
 /* A mismatch is noted and counts as success. False with an exception pending. */
 static bool resolve_member(resolver *r, const prejni_member *member, uint64_t *handle) {
     JNIEnv *env = r->env;
-    uint32_t sort = member->kind & PREJNI_KIND_MASK;
-    if (sort == PREJNI_KIND_CLASS) {
-        if (r->throwable == NULL &&
-            (r->throwable = (*env)->FindClass(env, "java/lang/Throwable")) == NULL) {
-            return false;
-        }
-        bool can_throw = (*env)->IsAssignableFrom(env, r->klass, r->throwable);
-        *handle |= type_bits(can_throw ? PREJNI_TYPE_THROWABLE_CLASS : PREJNI_TYPE_CLASS);
+    prejni_type type = pj_member_type(member);
+    if (type == 0) {
+        pj_text_add_broken_rule(pj_mismatch(&r->mismatches, r->class_name), PJ_DESCRIPTOR_UNSUITED,
+                                member);
         return true;
     }
-
-    const char *descriptor =
-        member->descriptor == NULL
-            ? pj_primitive_descriptor(member->kind - sort)
-            : pj_shade_descriptor(r->shading, member->descriptor, &r->descriptor_scratch);
-    if (descriptor == NULL) {
+    pj_request request = {
+        .klass = r->found.klass,
+        .name = member->name,
+        .descriptor =
+            pj_shade_descriptor(r->shading, pj_member_descriptor(member), &r->descriptor_scratch),
+        .is_static = pj_member_is_static(member),
+    };
+    if (request.descriptor == NULL) {
         pj_throw_no_memory(env);
         return false;
     }
-    prejni_type type =
-        member->descriptor == NULL ? member->kind - sort : type_of_member(member->kind, descriptor);
-    if (type == 0) {
-        pj_text_format(pj_mismatch(&r->mismatches, r->class_name),
-                       ": \"%s\" is not a descriptor that the slot of \"%s\" can take", descriptor,
-                       member->name);
-        return true;
+    bool going;
+    if (look_up(r, &request, member->kind < PREJNI_KIND_METHOD && type != PREJNI_TYPE_OBJECT)) {
+        *handle |= type_bits(type) | (request.is_static ? PREJNI_STATIC_BIT : 0);
+        going = complete(r, member, &request, handle);
+    } else {
+        going = !(*env)->ExceptionCheck(env) &&
+                ((member->flags & PREJNI_OPTIONAL) != 0 ||
+                 pj_mismatch_member(env, &r->mismatches, r->class_name, &request));
     }
-
-    bool is_static = sort == PREJNI_KIND_STATIC_FIELD || sort == PREJNI_KIND_CONSTANT ||
-                     sort == PREJNI_KIND_STATIC_METHOD;
-    pj_request request = {.klass = r->klass,
-                          .class_name = r->class_name,
-                          .name = member->name,
-                          .descriptor = descriptor,
-                          .handle =
-                              *handle | type_bits(type) | (is_static ? PREJNI_STATIC_BIT : 0)};
-    if (!look_up(r, &request)) {
-        return (*env)->ExceptionCheck(env) &&
-               pj_clear_exception_if(env, "java/lang/NoSuchFieldError",
-                                     "java/lang/NoSuchMethodError") &&
-               ((member->flags & PREJNI_OPTIONAL) != 0 ||
-                pj_mismatch_member(env, &r->mismatches, &request));
-    }
-    prejni_row_of_(*handle)->id = request.id;
-    bool completed = complete_row(r, sort, &request);
     if (request.holder != NULL) {
         (*env)->DeleteLocalRef(env, request.holder);
     }
-    *handle = request.handle;
-    return completed;
+    return going;
 }
 
-/* Explains the pending exception of a class that was not found. False if it is still pending. */
-static bool note_missing_class(resolver *r, bool is_required) {
+/* Loads and links the run's class. False with an exception pending. */
+static bool open_class(resolver *r, jobject loader) {
     JNIEnv *env = r->env;
-    jthrowable caught = pj_catch(env, PJ_LINKAGE_ERROR, "java/lang/ClassNotFoundException");
-    if (caught == NULL) {
+    if (!pj_find_class(env, &r->finder, loader, r->class_name, &r->found)) {
         return false;
     }
-    pj_text reason = {0};
-    pj_add_string_result(env, &reason, caught, "toString");
-    const char *shown = reason.length == 0 ? "" : reason.data;
-    /* A class that is there and broken is an error even if it is optional. */
-    bool is_absent = (pj_is_a(env, caught, "java/lang/NoClassDefFoundError") &&
-                      strstr(shown, "Could not initialize") == NULL) ||
-                     pj_is_a(env, caught, "java/lang/ClassNotFoundException");
-    if (is_required || !is_absent) {
-        pj_text_format(pj_mismatch(&r->mismatches, r->class_name), " %s (%s)",
-                       is_absent ? "was not found" : "cannot be used", shown);
-        if (r->mismatches.cause == NULL) {
-            r->mismatches.cause = caught;
-            caught = NULL;
-        }
+    if (r->found.is_initialised) {
+        return true;
     }
-    pj_text_free(&reason);
-    (*env)->DeleteLocalRef(env, caught);
+    if (pj_linker_start(env, &r->linker)) {
+        return pj_linker_link(env, &r->linker, r->found.klass);
+    }
+    /* A VM without the resolver leaves only JNI's look-ups. */
+    r->found.is_initialised = true;
     return !(*env)->ExceptionCheck(env);
 }
 
@@ -195,37 +185,27 @@ static bool resolve_run(resolver *r, jobject loader, const prejni_member *member
         pj_throw_no_memory(env);
         return false;
     }
-    if (strchr(r->class_name, '.') != NULL) {
-        pj_text_add(pj_mismatch(&r->mismatches, r->class_name),
-                    " is written with dots; JNI takes slashes, and $ for a nested class");
+    if (pj_has_dots(r->class_name)) {
+        pj_text_add_broken_rule(pj_mismatch(&r->mismatches, r->class_name), PJ_CLASS_HAS_DOTS,
+                                members);
         return true;
     }
-    r->klass = pj_find_next_class(env, loader, r->class_name, &r->last_loader, &r->is_weak);
-    if (r->klass == NULL) {
-        bool is_required = false;
-        for (size_t i = 0; i < count; i++) {
-            is_required |= (members[i].flags & PREJNI_OPTIONAL) == 0;
-        }
-        return note_missing_class(r, is_required);
+    if (!open_class(r, loader)) {
+        (*env)->DeleteLocalRef(env, r->found.klass);
+        return pj_mismatch_class(env, &r->mismatches, r->class_name,
+                                 pj_any_required(members, count));
     }
-    r->held = pj_new_global(env, r->klass, r->is_weak);
-    bool going = r->held != NULL;
+    r->global = pj_new_global(env, r->found.klass, r->found.can_unload);
+    bool going = r->global != NULL;
     for (size_t i = 0; going && i < count; i++) {
-        prejni_row_of_(handles[i])->klass = r->held;
-        handles[i] |= r->is_weak ? PREJNI_WEAK_BIT : 0;
-        going = resolve_member(r, &members[i], &handles[i]);
+        prejni_row_of_(handles[i])->klass = r->global;
+        handles[i] |= r->found.can_unload ? PREJNI_WEAK_BIT : 0;
+        going = (members[i].kind & PREJNI_KIND_MASK) == PREJNI_KIND_CLASS
+                    ? resolve_class_handle(r, &handles[i])
+                    : resolve_member(r, &members[i], &handles[i]);
     }
-    (*env)->DeleteLocalRef(env, r->klass);
+    (*env)->DeleteLocalRef(env, r->found.klass);
     return going;
-}
-
-static size_t run_length(const prejni_member *members, size_t count) {
-    size_t length = 1;
-    while (length < count && (members[length].class_name == members->class_name ||
-                              strcmp(members[length].class_name, members->class_name) == 0)) {
-        length++;
-    }
-    return length;
 }
 
 prejni_status pj_resolve(JNIEnv *env, const prejni_member *members, size_t count, jobject loader,
@@ -238,10 +218,10 @@ prejni_status pj_resolve(JNIEnv *env, const prejni_member *members, size_t count
     }
     resolver r = {.env = env, .agent = pj_find_agent(), .shading = shading};
     prejni_status status = PREJNI_EXCEPTION;
-    if ((*env)->PushLocalFrame(env, 16) == JNI_OK) {
+    if ((*env)->PushLocalFrame(env, 24) == JNI_OK) {
         bool going = true;
         for (size_t start = 0, length = 0; going && start < count; start += length) {
-            length = run_length(members + start, count - start);
+            length = pj_class_run_length(members + start, count - start);
             going = resolve_run(&r, loader, members + start, length, made + start);
         }
         if (going && r.mismatches.count != 0) {
@@ -259,17 +239,15 @@ prejni_status pj_resolve(JNIEnv *env, const prejni_member *members, size_t count
         pj_unresolve(env, made, count);
         return status;
     }
-    pj_rows_publish(made, count);
     *handles = made;
     return PREJNI_OK;
 }
 
 void pj_unresolve(JNIEnv *env, uint64_t *handles, size_t count) {
-    const uint64_t has_holder = PREJNI_STATIC_BIT | PREJNI_DIRECT_BIT;
     for (size_t i = 0; env != NULL && i < count; i++) {
         const prejni_row_ *row = prejni_row_of_(handles[i]);
         bool is_weak = handles[i] & PREJNI_WEAK_BIT;
-        if ((handles[i] & has_holder) == has_holder && row->extra.holder != row->klass) {
+        if (pj_has_holder(handles[i]) && row->extra.holder != row->klass) {
             pj_delete_global(env, row->extra.holder, is_weak);
         }
         /* The first row of a run owns the reference that the run shares. */

@@ -2,12 +2,19 @@
 
 #include "core/access/java.h"
 #include "core/access/rows.h"
-#include "core/bind/loaders.h"
 #include "core/bind/resolve.h"
+#include "support/table_rules.h"
+
+#include <prejni/version.h>
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    /* A larger size is taken for one that was never set. */
+    LARGEST_OPTIONS = 1024
+};
 
 struct prejni_table {
     /* First, for prejni_ready. */
@@ -20,7 +27,7 @@ struct prejni_table {
     uint64_t *handles;
 };
 
-/* Guards the slots. Never held across a JNI call, where a class initialiser could run. */
+/* Guards the slots. Never held across a JNI call, where a class loader could run. */
 static pthread_mutex_t publishing = PTHREAD_MUTEX_INITIALIZER;
 
 static JNIEnv *env_of(JavaVM *vm) {
@@ -28,42 +35,37 @@ static JNIEnv *env_of(JavaVM *vm) {
     return vm != NULL && (*vm)->GetEnv(vm, &env, JNI_VERSION_1_6) == JNI_OK ? env : NULL;
 }
 
-static bool is_well_formed(const prejni_member *member) {
-    uint32_t type = member->kind & ~(uint32_t)PREJNI_KIND_MASK;
-    if (member->slot == NULL || member->class_name == NULL || (member->flags & ~PREJNI_OPTIONAL)) {
+/*
+ * Copies the members that both sides know. Those that only a newer caller knows must be unset, so
+ * a new member leaves no padding at the end. False with an exception pending.
+ */
+static bool read_options(JNIEnv *env, const prejni_options *given, prejni_options *options) {
+    const size_t first_size = offsetof(prejni_options, shaded_package) + sizeof(const char *);
+    if (given->size < first_size || given->size > LARGEST_OPTIONS) {
+        pj_throw(env, PJ_ILLEGAL_ARGUMENT, "prejni_options must start from PREJNI_OPTIONS_INIT");
         return false;
     }
-    switch (member->kind & PREJNI_KIND_MASK) {
-    case PREJNI_KIND_FIELD:
-    case PREJNI_KIND_STATIC_FIELD:
-    case PREJNI_KIND_CONSTANT:
-        return member->name != NULL && type >= PREJNI_TYPE_BOOLEAN &&
-               (type < PREJNI_TYPE_OBJECT || (type == PREJNI_TYPE_OBJECT && member->descriptor));
-    case PREJNI_KIND_PEER:
-        return member->name != NULL && type == PREJNI_TYPE_LONG;
-    case PREJNI_KIND_METHOD:
-    case PREJNI_KIND_STATIC_METHOD:
-    case PREJNI_KIND_CONSTRUCTOR:
-        return member->name != NULL && member->descriptor != NULL;
-    case PREJNI_KIND_CLASS:
-        return true;
-    default:
-        return false;
+    memcpy(options, given, given->size < sizeof *options ? given->size : sizeof *options);
+    for (size_t i = sizeof *options; i < given->size; i++) {
+        if (((const char *)given)[i] != 0) {
+            pj_throw(env, PJ_ILLEGAL_ARGUMENT,
+                     "prejni_options sets a member that prejni " PREJNI_VERSION " does not have");
+            return false;
+        }
     }
+    return true;
 }
 
 static bool check_arguments(JNIEnv *env, const prejni_member *members, size_t count,
                             const prejni_options *options) {
-    if (options->size < sizeof *options) {
-        pj_throw(env, PJ_ILLEGAL_ARGUMENT, "prejni_options must start from PREJNI_OPTIONS_INIT");
-    } else if (count > PJ_MOST_ROWS) {
+    if (count > PJ_MOST_ROWS) {
         pj_throw(env, PJ_ILLEGAL_ARGUMENT, "prejni binds at most %d members, not %zu", PJ_MOST_ROWS,
                  count);
     } else if (options->loader != NULL && !pj_is_a(env, options->loader, "java/lang/ClassLoader")) {
         pj_throw(env, PJ_ILLEGAL_ARGUMENT, "the loader in prejni_options is not a ClassLoader");
     } else {
         for (size_t i = 0; i < count; i++) {
-            if (members == NULL || !is_well_formed(&members[i])) {
+            if (members == NULL || !pj_member_is_complete(&members[i])) {
                 pj_throw(env, PJ_ILLEGAL_ARGUMENT,
                          "member %zu of a prejni table is incomplete; check the count", i);
                 return false;
@@ -119,8 +121,6 @@ prejni_status prejni_bind(JavaVM *vm, const prejni_member *members, size_t count
 
 prejni_status prejni_bind_with(JavaVM *vm, const prejni_member *members, size_t count,
                                const prejni_options *options, prejni_table **table) {
-    static const prejni_options defaults = PREJNI_OPTIONS_INIT;
-    options = options == NULL ? &defaults : options;
     *table = NULL;
     JNIEnv *env = env_of(vm);
     if (env == NULL) {
@@ -129,7 +129,9 @@ prejni_status prejni_bind_with(JavaVM *vm, const prejni_member *members, size_t 
     if ((*env)->ExceptionCheck(env)) {
         return PREJNI_EXCEPTION;
     }
-    if (!check_arguments(env, members, count, options)) {
+    prejni_options known = PREJNI_OPTIONS_INIT;
+    if ((options != NULL && !read_options(env, options, &known)) ||
+        !check_arguments(env, members, count, &known)) {
         return PREJNI_BAD_ARGUMENT;
     }
     prejni_table *made = malloc(sizeof *made);
@@ -138,16 +140,15 @@ prejni_status prejni_bind_with(JavaVM *vm, const prejni_member *members, size_t 
         return PREJNI_NO_MEMORY;
     }
     *made = (prejni_table){.vm = vm, .members = members, .count = count};
-    add_package(&made->shading.prefix, options->package_prefix);
-    add_package(&made->shading.package, options->shaded_package);
+    add_package(&made->shading.prefix, known.package_prefix);
+    add_package(&made->shading.package, known.shaded_package);
 
     prejni_status status = PREJNI_OK;
     if (made->shading.prefix.failed || made->shading.package.failed ||
-        (options->loader != NULL &&
-         (made->loader = pj_new_global(env, options->loader, true)) == NULL)) {
+        (known.loader != NULL && (made->loader = pj_new_global(env, known.loader, true)) == NULL)) {
         pj_throw_no_memory(env);
         status = PREJNI_NO_MEMORY;
-    } else if (!options->at_first_use) {
+    } else if (!known.at_first_use) {
         status = resolve(env, made);
     }
     if (status == PREJNI_OK) {

@@ -121,7 +121,7 @@ public final class Sample {
     }
     expectThrown(
         UnsatisfiedLinkError.class,
-        "com.example.Sample has no field \"adress\" (long); it has \"address\" (long)",
+        "com.example.Sample has no field \"long adress\"; it has \"long address\"",
         Sample::bindMisspelt);
   }
 

@@ -54,13 +54,13 @@ class AgentLifeTest {
 
   static final class Load {
     public static void main(String[] arguments) {
-      assertEquals(Boolean.parseBoolean(arguments[0]), Probe.knows(1));
+      assertEquals(Boolean.parseBoolean(arguments[0]), Probe.knows(0));
       System.load(Build.agent().toString());
       Probe.runAtDeath(() -> System.out.println("died"));
       System.load(Build.agent().toString());
       System.load(arguments[1]);
-      assertTrue(Probe.knows(1) && Probe.knows(2));
-      assertFalse(Probe.knows(0) || Probe.knows(3));
+      assertTrue(Probe.knows(0));
+      assertFalse(Probe.knows(-2) || Probe.knows(-1) || Probe.knows(1));
       new Child().run();
       assertTrue(Probe.askAgent(Child.class, "created", "J", true).direct(), Probe::refusal);
     }

@@ -1,16 +1,12 @@
 package org.prejni.tests.agent;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.prejni.tests.support.Jdk;
 import org.prejni.tests.support.Jvm;
 
@@ -30,12 +25,6 @@ class BindingAidsTest {
   @MethodSource("org.prejni.tests.support.Jdk#all")
   void namesEveryLoaderThatCanBeCollected(Jdk jdk) {
     Jvm.on(jdk).agent().run(Definers.class).assertClean();
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"report", "cache=off"})
-  void leavesFindClassToJniUnlessOnlyTheCacheWouldSeeIt(String option) {
-    Jvm.on(Jdk.OLDEST).agent(option).run(Declined.class).assertClean();
   }
 
   @Test
@@ -75,34 +64,24 @@ class BindingAidsTest {
   static final class Definers {
     public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
       Lender lender = new Lender();
-      Class<?> probe = lender.define(renamed(Probe.class, jniName(Probe.class)));
-      Method find = probe.getDeclaredMethod("findClass", String.class);
-      find.setAccessible(true);
-
+      Class<?> own = lender.define(renamed(Samples.Twins.class, "B"));
       Class<?> impostor =
           lender.define(renamed(Lender.class, "jdk/internal/loader/ClassLoaders$AppClassLoader"));
       Object underImpostor =
           impostor
               .getMethod("define", byte[].class)
               .invoke(impostor.getConstructor().newInstance(), renamed(Samples.Twins.class, "A"));
-      List<Class<?>> mortal =
-          List.of(probe, probe.arrayType(), lender.lend((Class<?>) underImpostor));
+      List<Class<?>> mortal = List.of(own, own.arrayType(), lender.lend((Class<?>) underImpostor));
       Class<?> ofPlatform = Class.forName("java.sql.Date");
       assertEquals(ClassLoader.getPlatformClassLoader(), ofPlatform.getClassLoader());
 
       // Each answer comes after every kind of lasting loader, which the agent remembers.
       for (Class<?> lasting : List.of(String.class, int[].class, ofPlatform, Lender.class)) {
         for (Class<?> type : mortal) {
-          assertArrayEquals(
-              new Object[] {lasting, null}, (Object[]) find.invoke(null, jniName(lasting)));
-          assertArrayEquals(
-              new Object[] {type, type.getClassLoader()},
-              (Object[]) find.invoke(null, jniName(type)));
+          assertNull(Probe.definer(lasting));
+          assertEquals(type.getClassLoader(), Probe.definer(type));
         }
       }
-      Throwable thrown =
-          assertThrows(InvocationTargetException.class, () -> find.invoke(null, "no/Such"));
-      assertEquals("java.lang.NoClassDefFoundError: no/Such", String.valueOf(thrown.getCause()));
     }
 
     private static String jniName(Class<?> type) {
@@ -116,12 +95,6 @@ class BindingAidsTest {
             .replace("\0" + (char) old.length() + old, "\0" + (char) name.length() + name)
             .getBytes(ISO_8859_1);
       }
-    }
-  }
-
-  static final class Declined {
-    public static void main(String[] arguments) {
-      assertNull(Probe.findClass("java/lang/String"));
     }
   }
 

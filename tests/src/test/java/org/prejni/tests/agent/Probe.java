@@ -39,7 +39,8 @@ final class Probe {
     return new Answer(words[0], words[1], holder);
   }
 
-  static native boolean knows(int version);
+  /** Whether the agent has the interface that is so many versions after the tests' own. */
+  static native boolean knows(int ahead);
 
   static native String refusal();
 
@@ -48,8 +49,8 @@ final class Probe {
   /** Gives each element's {@code prejni_type}; false if the agent leaves them to JNI. */
   static native boolean unbox(Object[] boxes, int[] types);
 
-  /** The class and its loader; null if the agent leaves them to JNI. */
-  static native Object[] findClass(String name);
+  /** The class's loader, or null if that lasts; Probe.class if the agent leaves it to JNI. */
+  static native Object definer(Class<?> type);
 
   static native void runAtDeath(Runnable task);
 

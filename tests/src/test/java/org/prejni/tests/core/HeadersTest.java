@@ -44,6 +44,7 @@ final class HeadersTest {
         "-o",
         "/dev/null",
         "-I" + Build.source().resolve("include"),
+        "-I" + Build.folder().resolve("include"),
         "-I" + jni,
         "-I" + jni.resolve("linux"),
         Build.source().resolve("tests/core/" + file).toString());

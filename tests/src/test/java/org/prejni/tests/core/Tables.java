@@ -1,5 +1,6 @@
 package org.prejni.tests.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertLinesMatch;
@@ -10,7 +11,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import org.prejni.tests.support.Garbage;
 
 /** Drives tables.c and bad_table.c. */
@@ -19,10 +22,6 @@ final class Tables {
   private static boolean lateHasBegun;
 
   private Tables() {}
-
-  static final class Broken {
-    static final int VALUE = Integer.parseInt("broken");
-  }
 
   /** Uses its own table from its initialiser, before the constant has its value. */
   static final class Late {
@@ -43,6 +42,7 @@ final class Tables {
   static void check() {
     checkMismatches();
     checkBadArguments();
+    checkMessages();
     checkLargeTable(Sample.filled());
     checkShading(Sample.filled());
 
@@ -66,21 +66,42 @@ final class Tables {
     return new WeakReference<>(loader);
   }
 
+  private static void checkMessages() {
+    String text = "café € 😀";
+    Map.of(
+            HexFormat.of().formatHex(text.getBytes(UTF_8)),
+            text,
+            "eda0bdedb880c080",
+            "😀\0",
+            "636166e92e",
+            "caf�.",
+            "ff80f09f",
+            "�".repeat(4))
+        .forEach(
+            (hex, expected) -> {
+              byte[] bytes = HexFormat.of().parseHex(hex);
+              Throwable thrown =
+                  assertThrows(IllegalStateException.class, () -> throwBytes(bytes, true));
+              assertEquals(expected + "\0.", thrown.getMessage());
+              thrown = assertThrows(NoSuchMethodError.class, () -> throwBytes(bytes, false));
+              assertEquals(expected + "\0.", thrown.getSuppressed()[0].getMessage());
+            });
+  }
+
   private static void checkMismatches() {
     Error error = assertThrows(UnsatisfiedLinkError.class, Tables::bindMismatches);
     assertLinesMatch(
         """
-        prejni cannot bind a table; 11 mismatches:
-          Sample has no field "adress" (long); it has "address" (long)
-          Sample has no field "shared" (int); it has "shared" (long)
-          Sample has no field "address" (static long); it has "address" (long)
+        prejni cannot bind a table; 10 mismatches:
+          Sample has no field "long adress"; it has "long address"
+          Sample has no field "int shared"; it has "long shared"
+          Sample has no field "static long address"; it has "long address"
           Sample: "J" is not a descriptor that the slot of "j" can take
           Sample can change its field "staticInt"; bind it as a static field, not as a constant
-          Sample has no method "greet" (int (java.lang.String)); it has "greet" (int ())
+          Sample has no method "int greet(java.lang.String)"; it has "int greet()"
           Sample: "(V" is not a descriptor that the slot of "fail" can take
-          Sample has no constructor "<init>" (void (long)); it has "<init>" (void (int))
+          Sample has no constructor "<init>(long)"; it has "<init>(int)"
           Absent was not found (java.lang.NoClassDefFoundError: org/prejni/tests/core/Absent)
-          Tables\\$Broken cannot be used \\(.*[iI]nitialize.*\\)
           java.lang.Integer is written with dots; JNI takes slashes, and $ for a nested class
         """
             .lines(),
@@ -91,8 +112,8 @@ final class Tables {
     assertEquals(
         """
         prejni cannot bind a table; 2 mismatches:
-          Sample has no field "adress" (long); it has "address" (long)
-          Sample has no field "address" (static long); it has "address" (long)\
+          Sample has no field "long adress"; it has "long address"
+          Sample has no field "static long address"; it has "long address"\
         """,
         error.getMessage().replace(PACKAGE, ""));
   }
@@ -100,6 +121,8 @@ final class Tables {
   private static native void bindMismatches();
 
   private static native void checkBadArguments();
+
+  private static native void throwBytes(byte[] text, boolean canThrow);
 
   private static native void checkLargeTable(Sample sample);
 

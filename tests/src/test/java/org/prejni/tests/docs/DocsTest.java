@@ -98,7 +98,12 @@ final class DocsTest {
             unit.language.equals("c") ? List.of("cc", "-std=c11") : List.of("c++", "-std=c++11"));
     command.addAll(List.of("-fsyntax-only", "-Wall", "-Wconversion", "-Werror", "-Wno-unused"));
     for (Path headers :
-        List.of(Build.source().resolve("include"), jni, jni.resolve("linux"), generated)) {
+        List.of(
+            Build.source().resolve("include"),
+            Build.folder().resolve("include"),
+            jni,
+            jni.resolve("linux"),
+            generated)) {
       command.add("-I" + headers);
     }
     command.add(file.toString());

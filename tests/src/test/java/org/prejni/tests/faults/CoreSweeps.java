@@ -41,17 +41,16 @@ final class CoreSweeps {
       awaitDirectAccess(target, null);
     }
     Object stranger = newTarget();
-    assertThrows(ExceptionInInitializerError.class, () -> Integer.valueOf(Target.Broken.VALUE));
 
     sweepTwice("eager", () -> bindEagerly(target, null));
     ClassLoader loader = stranger.getClass().getClassLoader();
     sweep("lazy", () -> bindLazily(stranger, loader));
     sweep("absent type", () -> bindConstantOfAbsentType(stranger, loader));
     sweep("new loader", CoreSweeps::bindInNewLoader);
+    sweep("uninitialised", () -> bindUninitialised(target, newLoader()));
     sweep("look-ups", () -> lookUp(newTarget(), null));
     sweep("loader", () -> findLoader(target, null));
     sweepRefusal("mismatches", UnsatisfiedLinkError.class, () -> bindMismatches(target, null));
-    sweepRefusal("broken", UnsatisfiedLinkError.class, () -> bindBroken(target, null));
     sweepRefusal("clean-up", ArithmeticException.class, () -> cleanUpAfterThrowing(target, null));
 
     bindForGood(target, null);
@@ -100,18 +99,20 @@ final class CoreSweeps {
   }
 
   static Object newTarget() throws ReflectiveOperationException {
+    return newLoader().loadClass(Target.class.getName()).getConstructor().newInstance();
+  }
+
+  private static ClassLoader newLoader() {
     URL classes = Target.class.getProtectionDomain().getCodeSource().getLocation();
-    ClassLoader loader =
-        new URLClassLoader(new URL[] {classes}, null) {
-          @Override
-          protected Class<?> findClass(String name) throws ClassNotFoundException {
-            if (name.endsWith("$Hidden")) {
-              throw new ClassNotFoundException(name);
-            }
-            return super.findClass(name);
-          }
-        };
-    return loader.loadClass(Target.class.getName()).getConstructor().newInstance();
+    return new URLClassLoader(new URL[] {classes}, null) {
+      @Override
+      protected Class<?> findClass(String name) throws ClassNotFoundException {
+        if (name.endsWith("$Hidden")) {
+          throw new ClassNotFoundException(name);
+        }
+        return super.findClass(name);
+      }
+    };
   }
 
   /** The agent meets these classes for the first time. */
@@ -174,7 +175,7 @@ final class CoreSweeps {
 
   private static native void bindMismatches(Object target, Object extra);
 
-  private static native void bindBroken(Object target, Object extra);
+  private static native void bindUninitialised(Object target, Object extra);
 
   private static native void bindConstantOfAbsentType(Object target, Object extra);
 

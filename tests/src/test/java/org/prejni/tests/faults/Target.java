@@ -39,10 +39,4 @@ public final class Target extends Parent implements Cloneable, Constants {
   interface Needy {
     Hidden NOTHING = null;
   }
-
-  static final class Broken {
-    static final int VALUE = Integer.parseInt("broken");
-
-    private Broken() {}
-  }
 }
