@@ -111,11 +111,3 @@ void pj_text_add_declaration(pj_text *text, const char *name, const char *descri
 void pj_text_add_dotted(pj_text *text, const char *class_name) {
     pj_text_write_class(text, class_name, strlen(class_name), pj_text_append_printable);
 }
-
-void pj_text_add_descriptor(pj_text *text, const char *descriptor) {
-    if (pj_is_method(descriptor)) {
-        pj_text_add_declaration(text, "", descriptor);
-    } else {
-        pj_text_write_type(text, descriptor, pj_text_append_printable);
-    }
-}

@@ -45,6 +45,5 @@ void pj_text_write_declaration(pj_text *text, const char *name, const char *desc
 /* The same for messages, as printable UTF-8. */
 void pj_text_add_dotted(pj_text *text, const char *class_name);
 void pj_text_add_declaration(pj_text *text, const char *name, const char *descriptor);
-void pj_text_add_descriptor(pj_text *text, const char *descriptor);
 
 #endif
