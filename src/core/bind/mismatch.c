@@ -23,7 +23,7 @@ static const sort constructors = {"getDeclaredConstructors", NULL,
 typedef struct {
     const sort *sort;
     pj_suggestion suggestion;
-} search;
+} candidate_search;
 
 /* Writes the member's descriptor as a method's; for a field that is "()" and its own. */
 static void add_method_descriptor(JNIEnv *env, pj_text *text, const sort *of, jobject member) {
@@ -48,7 +48,7 @@ static void add_method_descriptor(JNIEnv *env, pj_text *text, const sort *of, jo
     pj_add_string_result(env, text, type, "toMethodDescriptorString");
 }
 
-static void consider(JNIEnv *env, search *found, jobject member) {
+static void consider(JNIEnv *env, candidate_search *found, jobject member) {
     pj_text name = {0};
     pj_text type = {0};
     if (found->sort == &constructors) {
@@ -77,7 +77,7 @@ static bool can_go_on(JNIEnv *env) {
 }
 
 /* False with an exception pending. */
-static bool consider_all(JNIEnv *env, search *found, jclass klass, const char *lister) {
+static bool consider_all(JNIEnv *env, candidate_search *found, jclass klass, const char *lister) {
     jobjectArray members = pj_call(env, klass, lister, found->sort->descriptor).l;
     jsize count = members == NULL ? 0 : (*env)->GetArrayLength(env, members);
     for (jsize i = 0; i < count && can_go_on(env) && (*env)->PushLocalFrame(env, 16) == JNI_OK;
@@ -89,7 +89,7 @@ static bool consider_all(JNIEnv *env, search *found, jclass klass, const char *l
     return can_go_on(env);
 }
 
-static bool find_nearest(JNIEnv *env, search *found, jclass klass) {
+static bool find_nearest(JNIEnv *env, candidate_search *found, jclass klass) {
     bool going = consider_all(env, found, klass, found->sort->declared);
     if (!going || found->sort->inherited == NULL) {
         return going;
@@ -112,11 +112,11 @@ pj_text *pj_mismatch(pj_mismatches *list, const char *class_name) {
 
 bool pj_mismatch_member(JNIEnv *env, pj_mismatches *list, const char *class_name,
                         const pj_request *wanted) {
-    search found = {&fields,
-                    {.name = wanted->name,
-                     .descriptor = wanted->descriptor,
-                     .is_method = pj_is_method(wanted->descriptor),
-                     .is_static = wanted->is_static}};
+    candidate_search found = {&fields,
+                              {.name = wanted->name,
+                               .descriptor = wanted->descriptor,
+                               .is_method = pj_is_method(wanted->descriptor),
+                               .is_static = wanted->is_static}};
     if (found.suggestion.is_method) {
         found.sort = strcmp(wanted->name, "<init>") == 0 ? &constructors : &methods;
     }

@@ -47,6 +47,7 @@ class GenerateTest {
     String jdk = System.getProperty("java.home") + "/include";
     command.addAll(List.of("-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror", "-fPIC"));
     command.addAll(List.of("-I" + Build.source() + "/include", "-I" + jdk, "-I" + jdk + "/linux"));
+    command.add("-I" + Build.folder() + "/include");
     assertEquals(
         "",
         Outcome.of(new ProcessBuilder(command).directory(folder.toFile())).assertClean().output());
