@@ -85,13 +85,17 @@ public final class Mapping implements AutoCloseable {
     return range.slicePitch();
   }
 
-  /** Hands the memory back to the device, and waits until it has it. */
+  /**
+   * Hands the memory back to the device, and waits until it has it. If the map has not had its turn
+   * yet, the unmap is only enqueued.
+   */
   @Override
   public void close() {
     Callbacks.checkMayBlock("Mapping.close");
+    boolean isMapped = map.hasEnded();
     range.close();
     EventState unmap = range.unmap();
-    if (unmap != null) {
+    if (unmap != null && isMapped) {
       context.await("Mapping.close", unmap);
     }
     Reference.reachabilityFence(this);
