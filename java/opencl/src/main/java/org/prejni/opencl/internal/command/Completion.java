@@ -187,7 +187,7 @@ final class Completion extends Poller.Client {
       // In order, nothing stops before a command that is still under way.
       if (state.phase == EventState.SUBMITTED && (state.queue == null || state.queue != busy)) {
         flush(state);
-        if (!askOne(state) && state.queue != null && state.queue.inOrder) {
+        if (!ask(state) && state.queue != null && state.queue.inOrder) {
           busy = state.queue;
         }
       }
@@ -196,23 +196,35 @@ final class Completion extends Poller.Client {
     return watching;
   }
 
-  /** Asks about the event and, if it has stopped, about all that the driver ran before it. */
-  void ask(EventState first) {
-    ArrayDeque<EventState> more = null;
-    for (EventState state = first; state != null; ) {
-      Dependency edge = state.predecessors;
-      EventState next = null;
-      for (edge = askOne(state) ? edge : null; edge != null; edge = edge.nextPredecessor) {
-        if (edge.from.phase == EventState.SUBMITTED) {
-          if (next != null) {
-            more = more == null ? new ArrayDeque<>() : more;
-            more.push(next);
-          }
-          next = edge.from;
-        }
-      }
-      state = next == null && more != null ? more.poll() : next;
+  /**
+   * Asks about the event and, if it has stopped, about all that the driver ran before it. Returns
+   * true if this call found that the driver is done with it.
+   */
+  boolean ask(EventState first) {
+    Dependency edge = first.predecessors;
+    if (!askOne(first)) {
+      return false;
     }
+    ArrayDeque<Dependency> more = null;
+    while (edge != null) {
+      EventState earlier = edge.from;
+      Dependency next = edge.nextPredecessor;
+      Dependency deeper = earlier.predecessors;
+      if (!askOne(earlier)) {
+        // Nothing else would lead to it now, since its follower is not asked again.
+        if (earlier.phase == EventState.SUBMITTED) {
+          graph.watch(earlier);
+        }
+      } else if (deeper != null) {
+        if (next != null) {
+          more = more == null ? new ArrayDeque<>() : more;
+          more.push(next);
+        }
+        next = deeper;
+      }
+      edge = next == null && more != null ? more.poll() : next;
+    }
+    return true;
   }
 
   /** Returns true if this call found that the driver is done with it. */
