@@ -7,8 +7,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+atomic_bool stub_ignores_failures;
+_Atomic(cl_event) stub_silent_event;
+atomic_int stub_failed_queries;
+
+static stub_object *new_event(void *context, cl_int status, cl_int *error) {
+    stub_object *event = stub_new(context, error);
+    event->is_event = true;
+    event->status = status;
+    stub_live_events++;
+    return event;
+}
+
 static void end_event(stub_object *event, cl_int status) {
     stub_lock();
+    stub_user_waits -= event->user_waits;
     event->status = status;
     stub_notice *notice = event->notices;
     event->notices = NULL;
@@ -34,16 +47,24 @@ static cl_int run_kernel(const stub_object *kernel) {
     return strcmp(kernel->bytes, "fail") == 0 ? CL_OUT_OF_RESOURCES : CL_COMPLETE;
 }
 
+static void use_buffer(const stub_job *job) {
+    stub_require(job->used->mappings == 0 || job->maps < 0, "a mapped buffer was used");
+    job->used->mappings += job->maps;
+    if (job->to != NULL) {
+        memcpy(job->to, job->from, job->size);
+    }
+}
+
 static void run_command(stub_job *job) {
     cl_int status = CL_COMPLETE;
     for (cl_uint i = 0; i < job->wait_count; i++) {
-        if (job->waits[i]->status < 0) {
+        if (job->waits[i]->status < 0 && !stub_ignores_failures) {
             status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
         }
     }
-    if (status == CL_COMPLETE && job->to != NULL) {
-        memcpy(job->to, job->from, job->size);
-    } else if (status == CL_COMPLETE) {
+    if (status == CL_COMPLETE && (job->to != NULL || job->maps != 0)) {
+        use_buffer(job);
+    } else if (status == CL_COMPLETE && job->used != NULL) {
         status = run_kernel(job->used);
     }
     end_event(job->subject, status);
@@ -57,10 +78,17 @@ static cl_int enqueue(cl_command_queue handle, stub_job job, cl_uint wait_count,
         job.waits[job.wait_count] = stub_alive(waits[job.wait_count]);
     }
     job.run = run_command;
-    job.subject = stub_new(queue->parent, NULL);
-    job.subject->status = CL_QUEUED;
-    *event = (cl_event)stub_retain(job.subject);
+    job.subject = new_event(queue->parent, CL_QUEUED, NULL);
+    if (event != NULL) {
+        *event = (cl_event)stub_retain(job.subject);
+    }
     stub_lock();
+    for (cl_uint i = 0; i < wait_count; i++) {
+        if (job.waits[i]->is_user_event && job.waits[i]->status > CL_COMPLETE) {
+            job.waits[i]->user_waits++;
+            stub_user_waits++;
+        }
+    }
     job.after = queue->last;
     queue->last = job.subject;
     stub_unlock();
@@ -83,6 +111,35 @@ static cl_int CL_API_CALL read_buffer(cl_command_queue queue, cl_mem buffer, cl_
     return enqueue(queue, job, wait_count, waits, event);
 }
 
+static cl_int CL_API_CALL write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                       size_t offset, size_t size, const void *host,
+                                       cl_uint wait_count, const cl_event *waits, cl_event *event) {
+    stub_require(!blocking, "it has no blocking transfers");
+    stub_object *target = stub_retain(buffer);
+    stub_job job = {.used = target, .to = target->bytes + offset, .from = host, .size = size};
+    return enqueue(queue, job, wait_count, waits, event);
+}
+
+static void *CL_API_CALL map(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                             cl_map_flags flags, size_t offset, size_t size, cl_uint wait_count,
+                             const cl_event *waits, cl_event *event, cl_int *error) {
+    stub_require(!blocking, "it has no blocking maps");
+    stub_job job = {.used = stub_retain(buffer), .maps = 1};
+    *error = enqueue(queue, job, wait_count, waits, event);
+    return job.used->bytes + offset;
+}
+
+static cl_int CL_API_CALL unmap(cl_command_queue queue, cl_mem buffer, void *mapped,
+                                cl_uint wait_count, const cl_event *waits, cl_event *event) {
+    stub_job job = {.used = stub_retain(buffer), .maps = -1};
+    return enqueue(queue, job, wait_count, waits, event);
+}
+
+static cl_int CL_API_CALL mark(cl_command_queue queue, cl_uint wait_count, const cl_event *waits,
+                               cl_event *event) {
+    return enqueue(queue, (stub_job){.used = NULL}, wait_count, waits, event);
+}
+
 static cl_command_queue CL_API_CALL create_queue(cl_context context, cl_device_id device,
                                                  cl_command_queue_properties properties,
                                                  cl_int *error) {
@@ -101,8 +158,8 @@ static cl_int CL_API_CALL flush(cl_command_queue queue) {
 }
 
 static cl_event CL_API_CALL create_user_event(cl_context context, cl_int *error) {
-    stub_object *event = stub_new(context, error);
-    event->status = CL_SUBMITTED;
+    stub_object *event = new_event(context, CL_SUBMITTED, error);
+    event->is_user_event = true;
     return (cl_event)event;
 }
 
@@ -114,9 +171,18 @@ static cl_int CL_API_CALL set_user_event(cl_event event, cl_int status) {
     return CL_SUCCESS;
 }
 
+static cl_int CL_API_CALL retain_event(cl_event event) {
+    stub_retain(event);
+    return CL_SUCCESS;
+}
+
 static cl_int CL_API_CALL event_info(cl_event event, cl_event_info name, size_t room, void *out,
                                      size_t *size_out) {
     cl_int status = stub_alive(event)->status;
+    if (event == stub_silent_event) {
+        stub_failed_queries++;
+        return CL_OUT_OF_RESOURCES;
+    }
     return name == CL_EVENT_COMMAND_EXECUTION_STATUS
                ? stub_answer(&status, sizeof status, room, out, size_out)
                : CL_INVALID_VALUE;
@@ -147,15 +213,23 @@ static cl_int CL_API_CALL set_event_callback(cl_event handle, cl_int stage,
 
 void stub_offer_commands(cl_icd_dispatch *table) {
     table->clCreateCommandQueue = create_queue;
-    table->clReleaseCommandQueue = (cl_api_clReleaseCommandQueue)stub_release;
+    table->clReleaseCommandQueue = (cl_api_clReleaseCommandQueue)stub_release_object;
     table->clFlush = flush;
     table->clEnqueueNDRangeKernel = launch;
     table->clEnqueueReadBuffer = read_buffer;
+    table->clEnqueueWriteBuffer = write_buffer;
+    table->clEnqueueMapBuffer = map;
+    table->clEnqueueUnmapMemObject = unmap;
     table->clCreateUserEvent = create_user_event;
     table->clSetUserEventStatus = set_user_event;
+    table->clRetainEvent = retain_event;
     table->clReleaseEvent = (cl_api_clReleaseEvent)stub_release;
     table->clGetEventInfo = event_info;
     table->clSetEventCallback = set_event_callback;
+    if (stub_version >= 12) {
+        table->clEnqueueMarkerWithWaitList = mark;
+        table->clEnqueueBarrierWithWaitList = mark;
+    }
     if (stub_version >= 20) {
         table->clCreateCommandQueueWithProperties = create_queue_2;
     }

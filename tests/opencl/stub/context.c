@@ -85,9 +85,9 @@ static cl_mem CL_API_CALL create_buffer(cl_context context, cl_mem_flags flags, 
 
 void stub_offer_contexts(cl_icd_dispatch *table) {
     table->clCreateContext = create_context;
-    table->clReleaseContext = (cl_api_clReleaseContext)stub_release;
+    table->clReleaseContext = (cl_api_clReleaseContext)stub_release_object;
     table->clCreateBuffer = create_buffer;
-    table->clReleaseMemObject = (cl_api_clReleaseMemObject)stub_release;
+    table->clReleaseMemObject = (cl_api_clReleaseMemObject)stub_release_object;
     table->clSetMemObjectDestructorCallback =
         (cl_api_clSetMemObjectDestructorCallback)stub_on_destroy;
     if (stub_version >= 30) {

@@ -24,6 +24,22 @@ CONTROL(jint, liveObjects)(JNIEnv *env, jclass stub) {
     return stub_live;
 }
 
+CONTROL(jint, liveNonEvents)(JNIEnv *env, jclass stub) {
+    return stub_live - stub_live_events;
+}
+
+CONTROL(void, setIgnoresFailures)(JNIEnv *env, jclass stub, jboolean ignores) {
+    stub_ignores_failures = ignores;
+}
+
+CONTROL(void, failQueriesOf)(JNIEnv *env, jclass stub, jlong event) {
+    stub_silent_event = (cl_event)event;
+}
+
+CONTROL(jint, failedQueries)(JNIEnv *env, jclass stub) {
+    return stub_failed_queries;
+}
+
 CONTROL(void, storm)(JNIEnv *env, jclass stub, jlong context) {
     stub_storm((stub_object *)context);
 }

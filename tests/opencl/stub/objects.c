@@ -7,6 +7,8 @@
 
 _Atomic stub_delivery stub_delivering;
 atomic_int stub_live;
+atomic_int stub_live_events;
+atomic_int stub_user_waits;
 
 /* Under the lock. */
 static stub_notice *held_back;
@@ -64,9 +66,15 @@ cl_int stub_release(void *handle) {
         if (object->parent != NULL) {
             stub_release(object->parent);
         }
+        stub_live_events -= object->is_event;
         stub_live--;
     }
     return CL_SUCCESS;
+}
+
+cl_int stub_release_object(void *handle) {
+    stub_require(stub_user_waits == 0, "a release while a command waits for a user event");
+    return stub_release(handle);
 }
 
 cl_int stub_answer(const void *value, size_t size, size_t room, void *out, size_t *size_out) {

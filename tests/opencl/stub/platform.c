@@ -50,7 +50,7 @@ static cl_int CL_API_CALL device_info(cl_device_id id, cl_device_info name, size
         return stub_answer(&(cl_ulong){CL_DEVICE_TYPE_GPU}, sizeof(cl_ulong), room, out, size_out);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
     case CL_DEVICE_LOCAL_MEM_SIZE:
-        return stub_answer(&(cl_ulong){1 << 16}, sizeof(cl_ulong), room, out, size_out);
+        return stub_answer(&(cl_ulong){1 << 24}, sizeof(cl_ulong), room, out, size_out);
     case CL_DEVICE_EXECUTION_CAPABILITIES:
         return stub_answer(&(cl_ulong){CL_EXEC_KERNEL}, sizeof(cl_ulong), room, out, size_out);
     case CL_DEVICE_MAX_COMPUTE_UNITS:

@@ -128,11 +128,11 @@ static cl_int CL_API_CALL work_group_info(cl_kernel kernel, cl_device_id device,
 
 void stub_offer_programs(cl_icd_dispatch *table) {
     table->clCreateProgramWithSource = create_program;
-    table->clReleaseProgram = (cl_api_clReleaseProgram)stub_release;
+    table->clReleaseProgram = (cl_api_clReleaseProgram)stub_release_object;
     table->clBuildProgram = build;
     table->clGetProgramBuildInfo = build_info;
     table->clCreateKernel = create_kernel;
-    table->clReleaseKernel = (cl_api_clReleaseKernel)stub_release;
+    table->clReleaseKernel = (cl_api_clReleaseKernel)stub_release_object;
     table->clGetKernelInfo = kernel_info;
     table->clGetKernelWorkGroupInfo = work_group_info;
     if (stub_version >= 12) {

@@ -1,6 +1,7 @@
 /*
  * A stub OpenCL driver: one platform, one device, one worker thread. It compiles nothing. It ends
- * the process when it is misused, such as with an object that has been released.
+ * the process when it is misused: with an object that has been released, with a buffer that is
+ * mapped, or by a release of anything but an event while a command waits for a user event.
  */
 #ifndef PJ_TESTS_STUB_H
 #define PJ_TESTS_STUB_H
@@ -29,8 +30,15 @@ typedef enum {
 extern int stub_version;
 extern stub_printf stub_printing;
 extern _Atomic stub_delivery stub_delivering;
-/* How many objects have a reference. */
+extern atomic_bool stub_ignores_failures;
+/* The event whose status cannot be had, or NULL. */
+extern _Atomic(cl_event) stub_silent_event;
+extern atomic_int stub_failed_queries;
+/* How many objects have a reference, and how many of those are events. */
 extern atomic_int stub_live;
+extern atomic_int stub_live_events;
+/* How often an unset user event stands in a wait list. */
+extern atomic_int stub_user_waits;
 
 typedef void CL_CALLBACK stub_error_callback(const char *, const void *, size_t, void *);
 typedef void CL_CALLBACK stub_arm_callback(const char *, size_t, size_t, void *);
@@ -59,6 +67,12 @@ typedef struct stub_object {
     stub_notice *notices;
     /* Of an event or a build. */
     atomic_int status;
+    bool is_event;
+    bool is_user_event;
+    /* A user event's share of stub_user_waits, under the lock. */
+    int user_waits;
+    /* A buffer's mappings, as the worker has made them. */
+    int mappings;
     /* A program's source, a kernel's name or a buffer's content. */
     char *bytes;
     /* A queue's latest event. */
@@ -90,6 +104,8 @@ typedef struct stub_job {
     void *to;
     const void *from;
     size_t size;
+    /* 1 for a map, -1 for an unmap. */
+    int maps;
     /* A build's. */
     stub_notice notice;
 } stub_job;
@@ -108,6 +124,8 @@ void *stub_new(void *parent, cl_int *error);
 stub_object *stub_alive(void *handle);
 stub_object *stub_retain(void *handle);
 cl_int stub_release(void *handle);
+/* The entry point that releases anything but an event. */
+cl_int stub_release_object(void *handle);
 cl_int stub_answer(const void *value, size_t size, size_t room, void *out, size_t *size_out);
 cl_int stub_answer_text(const char *text, size_t room, void *out, size_t *size_out);
 cl_int stub_on_destroy(void *handle, stub_object_callback *callback, void *user_data);

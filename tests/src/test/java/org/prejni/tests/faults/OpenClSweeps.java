@@ -3,6 +3,7 @@ package org.prejni.tests.faults;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.ByteBuffer;
@@ -64,6 +65,8 @@ final class OpenClSweeps {
       sweep(raw, "large transfers", OpenClSweeps::transferMuch);
       sweep(raw, "mappings", OpenClSweeps::map);
       sweep(raw, "images", OpenClSweeps::useImages);
+      sweep(raw, "pixels and buffers", OpenClSweeps::movePixels);
+      sweep(raw, "held commands", OpenClSweeps::holdCommands);
       sweep(raw, "SVM", OpenClSweeps::useSvm);
       sweep(raw, "events", OpenClSweeps::chainEvents);
       sweep(raw, "native kernel", OpenClSweeps::launchNative);
@@ -191,6 +194,35 @@ final class OpenClSweeps {
     assertArrayEquals(new float[] {1, 2, 3, 4, 5, 6, 7, 8}, row);
     context.wrapSampler(
         context.newSampler(false, Sampler.Addressing.CLAMP, Sampler.Filter.NEAREST).handle());
+  }
+
+  private static void movePixels(Context context, CommandQueue queue) {
+    ImageShape shape = ImageShape.of(2, 1);
+    ImageFormat format = new ImageFormat(ImageFormat.Order.RGBA, ImageFormat.Type.UNSIGNED_INT8);
+    assertTrue(context.imageFormats(shape).contains(format));
+    Image image = context.newImage(new int[] {1, 2}, format, shape);
+    DeviceBuffer buffer = context.newBuffer(8);
+    queue.copy(image, shape.all(), buffer, 0);
+    queue.copy(buffer, 4, image, Region.of(0, 0, 1, 1));
+    try (Mapping pixels = queue.mapAsync(image, shape.all(), Mapping.Access.READ)) {
+      assertEquals(2, pixels.bytes().getInt(0));
+    }
+  }
+
+  /** These reach the driver after their calls have returned, and hold a place for others. */
+  private static void holdCommands(Context context, CommandQueue queue) {
+    DeviceBuffer from = context.newBuffer(new int[] {1});
+    DeviceBuffer to = context.newBuffer(4);
+    assertNotEquals(0, queue.handle());
+    UserEvent gate = context.newUserEvent();
+    int[] between = new int[1];
+    int[] back = new int[1];
+    Event read = queue.after(gate).readAsync(from, between);
+    Event write = context.newQueue().after(read).writeAsync(to, between);
+    Event last = queue.after(write).readAsync(to, back);
+    gate.complete();
+    last.await();
+    assertEquals(1, back[0]);
   }
 
   private static void useSvm(Context context, CommandQueue queue) {

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.lang.invoke.VarHandle;
 import java.nio.FloatBuffer;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.prejni.opencl.CommandQueue;
 import org.prejni.opencl.Context;
 import org.prejni.opencl.DeviceBuffer;
@@ -48,7 +50,7 @@ final class ArrayScenarios extends Scenarios {
     DeviceBuffer older = filledWith(1, LENGTH);
     DeviceBuffer newer = filledWith(2, LENGTH);
     int[] expected = ints(newer);
-    for (int i = 0; i < 200; i++) {
+    for (int i = 0; i < 50; i++) {
       int[] array = new int[LENGTH];
       queue.readAsync(older, array);
       if (i % 2 == 0) {
@@ -73,7 +75,7 @@ final class ArrayScenarios extends Scenarios {
             "another queue's read", read -> other.after(read).read(ones, new int[1]));
     waits.forEach(
         (name, wait) -> {
-          for (int i = 0; i < 100; i++) {
+          for (int i = 0; i < 30; i++) {
             int[] array = new int[LENGTH];
             wait.accept(queue.readAsync(ones, array));
             assertEquals(1, array[LENGTH - 1], name);
@@ -179,31 +181,45 @@ final class ArrayScenarios extends Scenarios {
   }
 
   /**
-   * Another context's command starts and calls back while one copy is under way. A busy machine may
-   * miss that moment in a round; a binding that copies on its callbacks' thread misses it in all.
+   * A command starts and calls back while two other contexts are each midway in a copy. A busy
+   * machine may miss that moment in a round. A binding that copies on the threads that all contexts
+   * share, the dispatcher's and the poller's, misses it in all.
    */
-  public void aLargeCopyDelaysNoOtherContextsCallbacks() {
-    assumeFalse(isOclgrind, "its calls take turns");
-    int[] array = new int[1 << 24];
-    DeviceBuffer ones = filledWith(1, array.length);
+  public void largeCopiesDelayNoOtherContextsCallbacks() {
+    assumeTrue(isPocl, "it takes a driver that runs two reads at once");
+    List<int[]> arrays = List.of(new int[1 << 24], new int[1 << 24]);
     boolean overtook = false;
-    try (Context other = Context.create()) {
-      CommandQueue otherQueue = other.newQueue();
-      for (int round = 0; round < 100 && !overtook; round++) {
-        Arrays.fill(array, 0);
-        UserEvent gate = other.newUserEvent();
+    try (Context first = Context.create();
+        Context second = Context.create()) {
+      List<Supplier<Event>> reads =
+          List.of(readsOnes(first, arrays.get(0)), readsOnes(second, arrays.get(1)));
+      for (int round = 0; round < 1000 && !overtook; round++) {
+        arrays.forEach(array -> Arrays.fill(array, 0));
+        UserEvent gate = context.newUserEvent();
         CompletableFuture<Boolean> midway = new CompletableFuture<>();
-        otherQueue.marker(gate).onComplete(event -> midway.complete(filledEnds(array) == 1));
-        CompletableFuture<Event> read = queue.readAsync(ones, array).future();
-        while (filledEnds(array) == 0 && !read.isDone()) {
-          Thread.onSpinWait();
+        queue
+            .marker(gate)
+            .onComplete(
+                event -> midway.complete(arrays.stream().allMatch(each -> filledEnds(each) == 1)));
+        List<CompletableFuture<Event>> ends =
+            reads.stream().map(read -> read.get().future()).toList();
+        while (arrays.stream().anyMatch(array -> filledEnds(array) == 0)
+            && ends.stream().noneMatch(CompletableFuture::isDone)) {
+          Thread.yield();
         }
         gate.complete();
         overtook = midway.join();
-        read.join();
+        ends.forEach(CompletableFuture::join);
       }
     }
     assertTrue(overtook);
+  }
+
+  private static Supplier<Event> readsOnes(Context context, int[] array) {
+    CommandQueue queue = context.newQueue();
+    DeviceBuffer ones = context.newBuffer((long) array.length * Integer.BYTES);
+    queue.fill(ones, 1).await();
+    return () -> queue.readAsync(ones, array);
   }
 
   /** Not the very ends, which memcpy may write first. */

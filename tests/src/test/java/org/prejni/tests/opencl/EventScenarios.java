@@ -232,6 +232,7 @@ final class EventScenarios extends Scenarios {
   }
 
   public void nativeKernelsSeeTheirBuffers() {
+    assumeNativeKernels();
     DeviceBuffer from = context.newBuffer(new int[] {1, 2, 3});
     DeviceBuffer to = context.newBuffer(new int[1]);
     AtomicReference<ByteBuffer> kept = new AtomicReference<>();
@@ -249,6 +250,7 @@ final class EventScenarios extends Scenarios {
   }
 
   public void aNativeKernelsExceptionFailsItsFuture() {
+    assumeNativeKernels();
     IOException thrown = new IOException("no");
     Event failed =
         queue.launchNative(
@@ -261,6 +263,7 @@ final class EventScenarios extends Scenarios {
   }
 
   public void aNativeKernelBehindAFailureNeverRuns() {
+    assumeNativeKernels();
     UserEvent gate = context.newUserEvent();
     Event event = queue.after(gate).launchNative(buffers -> seen.add("ran"));
     gate.fail(-5);
@@ -290,6 +293,20 @@ final class EventScenarios extends Scenarios {
         context.newQueue(QueueOption.PROFILING).launch(saxpy, Range.of(x.length), 1f, x, x.clone());
     assertTrue(timed.profile().running().toNanos() > 0);
     refused(OpenClException.class, queue.marker()::profile, "QueueOption.PROFILING");
+  }
+
+  public void timesAreOnOneClock() {
+    assumeFalse(isRusticl, "its times are always 0, 1, 2 and 3");
+    CommandQueue profiled = context.newQueue(QueueOption.PROFILING);
+    float[] x = new float[4096];
+    Event first = profiled.launch(kernel("saxpy"), Range.of(x.length), 1f, x, x);
+    Event.Times later = profiled.launch(kernel("saxpy"), Range.of(x.length), 1f, x, x).times();
+    Event.Times times = first.times();
+    List<Long> all =
+        List.of(times.queued(), times.submitted(), times.started(), times.ended(), later.started());
+    assertEquals(all.stream().sorted().toList(), all);
+    assertEquals(times.ended() - times.started(), first.profile().running().toNanos());
+    refused(OpenClException.class, queue.marker()::times, "QueueOption.PROFILING");
   }
 
   public void contextErrorsBringTheirText() {

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -29,6 +30,17 @@ import org.prejni.opencl.Value;
 /** Launches and their arguments. */
 final class KernelScenarios extends Scenarios {
   private static final Range ONE = Range.of(1);
+  private static final String KINDS =
+      """
+      typedef struct { int count; float weight; long id; } item;
+      kernel void kinds(global float *out, char c, uchar flag, short s, ushort u, int i, long l,
+                        float f, float3 v, item it, local int *scratch, global int *nothing) {
+        scratch[3] = i;
+        out[0] = c; out[1] = flag; out[2] = s; out[3] = u; out[4] = scratch[3]; out[5] = l;
+        out[6] = f; out[7] = v.x + 10 * v.y + 100 * v.z; out[8] = it.count * it.weight + it.id;
+        out[9] = nothing == 0;
+      }
+      """;
 
   public void everyKindOfArgumentArrives() {
     ByteBuffer item =
@@ -41,7 +53,7 @@ final class KernelScenarios extends Scenarios {
     float[] out = new float[10];
     queue
         .launch(
-            kernel("kinds"),
+            context.build(KINDS).kernel("kinds"),
             ONE,
             out,
             (byte) -2,
@@ -61,6 +73,7 @@ final class KernelScenarios extends Scenarios {
   }
 
   public void buffersAndNumbersAloneArrive() {
+    assumeTrue(context.device().extensions().contains("cl_khr_fp64"));
     String source =
         """
         #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -104,6 +117,10 @@ final class KernelScenarios extends Scenarios {
     refused(IllegalArgumentException.class, () -> queue.launch(put, ONE, out, 0, 1L), "argument 2");
     refused(OpenClException.class, () -> queue.launch(put, Range.of(10).local(3), out, 0, 1));
     out.close();
+    if (isRusticl) {
+      // Its kernels retain their last arguments.
+      put.close();
+    }
     eventually(destroyed::get);
   }
 
@@ -197,7 +214,7 @@ final class KernelScenarios extends Scenarios {
     try (Context other = Context.create()) {
       refused(bad, () -> queue.launch(saxpy, ONE, 2f, x, other.newBuffer(4)), "another context");
     }
-    Kernel kinds = kernel("kinds");
+    Kernel kinds = context.build(KINDS).kernel("kinds");
     refused(bad, () -> kinds.arguments().set(8, Value.floats(1, 2, 3, 4)), "float3 v", "float4");
     Kernel greedy =
         kinds.withTrailing(Value.struct(ByteBuffer.allocate(16)), Value.local(1 << 30), null);
@@ -238,7 +255,7 @@ final class KernelScenarios extends Scenarios {
 
   public void manyThreadsLaunchOneKernel() {
     Kernel put = kernel("put");
-    int each = isOclgrind ? 100 : 5_000;
+    int each = isPocl ? 5_000 : 100;
     DeviceBuffer out = context.newBuffer(new int[4 * each]);
     together(
         4,

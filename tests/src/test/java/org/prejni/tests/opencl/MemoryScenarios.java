@@ -2,6 +2,7 @@ package org.prejni.tests.opencl;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -20,6 +21,8 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.prejni.opencl.BufferRegion;
 import org.prejni.opencl.DeviceBuffer;
+import org.prejni.opencl.ElementType;
+import org.prejni.opencl.Event;
 import org.prejni.opencl.Image;
 import org.prejni.opencl.ImageFormat;
 import org.prejni.opencl.ImageShape;
@@ -178,6 +181,54 @@ final class MemoryScenarios extends Scenarios {
     assertThrows(IndexOutOfBoundsException.class, () -> open.get(0));
   }
 
+  public void aMapNeedNotBlock() {
+    DeviceBuffer buffer = context.newBuffer(new int[] {1, 2, 3});
+    UserEvent gate = context.newUserEvent();
+    queue.after(gate).fill(buffer, 4, 4, 7);
+    try (Mapping mapping = queue.mapAsync(buffer, 4, 8, Mapping.Access.READ_WRITE)) {
+      assertFalse(mapping.event().future().isDone());
+      gate.complete();
+      mapping.bytes().putInt(4, mapping.bytes().getInt(0) + 1);
+      assertEquals(Event.Status.COMPLETE, mapping.event().status());
+    }
+    assertArrayEquals(new int[] {1, 7, 8}, ints(buffer));
+  }
+
+  public void aMappingMayBeClosedBeforeItsTurnOrFail() {
+    DeviceBuffer buffer = context.newBuffer(new int[] {1});
+    UserEvent gate = context.newUserEvent();
+    queue.after(gate).mapAsync(buffer, Mapping.Access.READ_WRITE).close();
+    queue.fill(buffer, 2);
+    gate.complete();
+    assertArrayEquals(new int[] {2}, ints(buffer));
+
+    UserEvent failing = context.newUserEvent();
+    try (Mapping mapping = queue.after(failing).mapAsync(buffer, Mapping.Access.READ)) {
+      failing.fail(-5);
+      assertThrows(OpenClException.class, mapping::bytes);
+    }
+    assertArrayEquals(new int[] {2}, ints(buffer));
+  }
+
+  public void memoryIsMadeByTypeAndCount() {
+    DeviceBuffer doubles = context.newBuffer(ElementType.DOUBLE, 3, MemoryFlag.READ_ONLY);
+    assertEquals(List.of(24L, 3L), List.of(doubles.size(), doubles.count()));
+    assertEquals(ElementType.DOUBLE, doubles.elementType());
+    assertEquals(12, doubles.as(ElementType.HALF).count());
+    assertEquals(ElementType.FLOAT, context.newBuffer(new float[2]).elementType());
+    assertEquals(40, context.newBuffer(Integer.valueOf(40)).size());
+    assertEquals(40, context.newBuffer(Long.valueOf(40)).size());
+    Class<IllegalArgumentException> bad = IllegalArgumentException.class;
+    assertThrows(bad, () -> context.newBuffer(ElementType.INT, -1));
+    // In bytes, this wraps round to 4.
+    assertThrows(RuntimeException.class, () -> context.newBuffer(ElementType.INT, (1L << 62) + 1));
+    if (context.device().supportsSvm()) {
+      SvmBuffer svm = context.newSvmBuffer(ElementType.INT, 2);
+      queue.fill(svm, 4);
+      assertArrayEquals(new int[] {4, 4}, ints(svm));
+    }
+  }
+
   public void imagesAndSamplers() {
     ImageFormat format = new ImageFormat(ImageFormat.Order.RGBA, ImageFormat.Type.FLOAT);
     Image image = context.newImage(format, ImageShape.of(2, 2));
@@ -230,8 +281,9 @@ final class MemoryScenarios extends Scenarios {
   }
 
   public void sharedVirtualMemory() throws InterruptedException {
-    if (!context.device().platform().supports(2, 0)) {
-      refused(OpenClException.class, () -> context.newSvmBuffer(8), "needs OpenCL 2.0");
+    if (!context.device().supportsSvm()) {
+      String why = context.device().platform().supports(2, 0) ? "unsupported" : "needs OpenCL 2.0";
+      refused(OpenClException.class, () -> context.newSvmBuffer(8), why);
       return;
     }
     SvmBuffer svm = context.newSvmBuffer(12);

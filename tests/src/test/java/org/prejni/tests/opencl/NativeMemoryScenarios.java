@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -153,7 +154,7 @@ final class NativeMemoryScenarios extends Scenarios {
   }
 
   public void unclosedBuffersMakeTheCollectorRun() {
-    assumeFalse(isOclgrind, "it writes to all of a new buffer");
+    assumeFalse(isOclgrind || isRusticl, "it writes to all of a new buffer");
     AtomicInteger live = new AtomicInteger();
     for (long made = 0; made < 8L * BUDGET; made += LARGE) {
       context.newBuffer(LARGE).onDestroy(Dispatch.INLINE, live::decrementAndGet);
@@ -162,8 +163,7 @@ final class NativeMemoryScenarios extends Scenarios {
   }
 
   public void aProducerWaitsForTheDevice() throws InterruptedException {
-    assumeNativeKernels();
-    assumeFalse(isOclgrind, "it runs a command in the thread that waits");
+    assumeTrue(isPocl, "one driver is enough for so much memory");
     byte[] array = new byte[LARGE];
     DeviceBuffer buffer = context.newBuffer(LARGE);
     CountDownLatch busy = new CountDownLatch(1);
@@ -190,7 +190,7 @@ final class NativeMemoryScenarios extends Scenarios {
   }
 
   public void aProducerDoesNotWaitForItsOwnUserEvent() {
-    assumeFalse(isOclgrind, "it writes to all of a new buffer");
+    assumeTrue(isPocl, "one driver is enough for so much memory");
     byte[] array = new byte[LARGE];
     DeviceBuffer buffer = context.newBuffer(LARGE);
     UserEvent gate = context.newUserEvent();

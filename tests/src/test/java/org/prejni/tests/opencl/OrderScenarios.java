@@ -16,6 +16,7 @@ import org.prejni.opencl.Event;
 import org.prejni.opencl.Kernel;
 import org.prejni.opencl.OpenClException;
 import org.prejni.opencl.QueueOption;
+import org.prejni.opencl.Range;
 import org.prejni.opencl.UserEvent;
 
 /** The order that OpenCL promises, where the binding does not pass a command on as it is. */
@@ -72,6 +73,17 @@ final class OrderScenarios extends Scenarios {
     assertNotEquals(Event.Status.COMPLETE, behind.status());
     gate.complete();
     awaitEnd(behind);
+  }
+
+  public void aLaunchOverNothingKeepsItsPlace() throws InterruptedException {
+    int[] array = {1};
+    UserEvent gate = context.newUserEvent();
+    queue.marker(gate);
+    Event launch = queue.launch(kernel("put"), Range.of(0), array, 0, 7);
+    assertNotEquals(Event.Status.COMPLETE, launch.status());
+    gate.complete();
+    awaitEnd(launch);
+    assertEquals(1, array[0]);
   }
 
   public void aLargeTransferBehindAFailureFailsAndHoldsNothingUp() {

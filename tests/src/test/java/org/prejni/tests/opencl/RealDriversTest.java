@@ -17,7 +17,7 @@ import org.prejni.tests.support.Outcome;
  * Runs every {@link Scenarios scenario} on each driver, with the JVM's variety spread over them.
  */
 class RealDriversTest {
-  private static final int SETTINGS = 4;
+  private static final int SETTINGS = 6;
   private static final List<Outcome> outcomes = new CopyOnWriteArrayList<>();
 
   @TestFactory
@@ -38,6 +38,16 @@ class RealDriversTest {
   @TestFactory
   Stream<DynamicTest> oclgrindChecked() {
     return run(RealDriver.OCLGRIND.on(Jdk.NEWEST).options("-Xcheck:jni"), "platform");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> intelWithTheAgent() {
+    return run(RealDriver.INTEL.on(Jdk.NEWEST).agent(), "platform");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> rusticl() {
+    return run(RealDriver.RUSTICL.on(Jdk.NEWEST), "platform");
   }
 
   /** A driver that is not installed has been reported as a skip. */

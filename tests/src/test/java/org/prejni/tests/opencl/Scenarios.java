@@ -38,31 +38,25 @@ abstract class Scenarios {
       List.of(
           ArrayScenarios.class,
           EventScenarios.class,
+          ImageScenarios.class,
           KernelScenarios.class,
           LifetimeScenarios.class,
           MemoryScenarios.class,
           NativeMemoryScenarios.class,
           OrderScenarios.class,
           ProgramScenarios.class,
-          TypeScenarios.class);
+          TypeScenarios.class,
+          WaitScenarios.class);
 
   /** One source for most checks, so that a driver compiles little. */
   static final String SOURCE =
       """
-      typedef struct { int count; float weight; long id; } item;
       kernel void saxpy(float a, global const float *x, global float *y) {
         size_t i = get_global_id(0);
         y[i] += a * x[i];
       }
       kernel void put(global int *out, int index, int value) { out[index] = value; }
       kernel void swap(global int *a, global int *b) { int t = *a; *a = *b; *b = t + 1; }
-      kernel void kinds(global float *out, char c, uchar flag, short s, ushort u, int i, long l,
-                        float f, float3 v, item it, local int *scratch, global int *nothing) {
-        scratch[3] = i;
-        out[0] = c; out[1] = flag; out[2] = s; out[3] = u; out[4] = scratch[3]; out[5] = l;
-        out[6] = f; out[7] = v.x + 10 * v.y + 100 * v.z; out[8] = it.count * it.weight + it.id;
-        out[9] = nothing == 0;
-      }
       kernel void ids(global int *out) {
         if (get_global_id(0) == 13 && get_global_id(1) == 21) {
           out[0] = get_global_size(0); out[1] = get_global_size(1); out[2] = get_local_size(0);
@@ -75,6 +69,8 @@ abstract class Scenarios {
   final Context context = Context.builder().onException(handled::add).create();
   final CommandQueue queue = context.newQueue();
   final boolean isOclgrind = context.device().platform().name().equals("Oclgrind");
+  final boolean isRusticl = context.device().platform().name().equals("rusticl");
+  final boolean isPocl = context.device().platform().name().startsWith("Portable");
 
   static List<Method> all() {
     return GROUPS.stream()

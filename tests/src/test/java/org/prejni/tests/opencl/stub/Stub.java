@@ -80,6 +80,16 @@ final class Stub {
 
   static native int liveObjects();
 
+  static native int liveNonEvents();
+
+  /** Has the driver run a command whose wait list has failed, and report success. */
+  static native void setIgnoresFailures(boolean ignores);
+
+  /** Has each query of this event's status return {@code CL_OUT_OF_RESOURCES}; 0 ends that. */
+  static native void failQueriesOf(long event);
+
+  static native int failedQueries();
+
   private static native void configure(int version, int printf);
 
   private static native void setDelivery(int delivery);

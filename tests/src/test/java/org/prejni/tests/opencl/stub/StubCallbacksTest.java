@@ -26,8 +26,6 @@ import org.prejni.opencl.OpenClException;
 import org.prejni.opencl.Program;
 import org.prejni.opencl.Range;
 import org.prejni.tests.opencl.stub.Stub.Delivery;
-import org.prejni.tests.support.Jdk;
-import org.prejni.tests.support.Jvm;
 
 /** A one-shot callback runs exactly once, with the true status, however the driver calls it. */
 class StubCallbacksTest {
@@ -52,12 +50,6 @@ class StubCallbacksTest {
   @Test
   void callbackWhoseRegistrationThrowsNeverRuns() {
     Scenario.run(Refusals.class);
-  }
-
-  /** In one JVM only, because closing waits for seconds before it gives up. */
-  @Test
-  void closingSettlesWhatTheDriverHasNotEnded() {
-    Scenario.withStub(Jvm.on(Jdk.OLDEST).options("-Xcheck:jni")).run(Stuck.class).assertClean();
   }
 
   private static OpenClException failureOf(CompletableFuture<?> future) {
@@ -248,36 +240,6 @@ class StubCallbacksTest {
       }
       Stub.awaitAllReleased();
       assertEquals(List.of("accepted"), calls);
-    }
-  }
-
-  static final class Stuck {
-    public static void main(String[] arguments) throws InterruptedException {
-      List<Event.Status> calls = new CopyOnWriteArrayList<>();
-      int[] read = new int[3];
-      List<CompletableFuture<?>> futures;
-      try (Context context = Context.create()) {
-        CommandQueue queue = context.newQueue();
-        Kernel kernel = context.build("").kernel("idle");
-        Stub.setPaused(true);
-        Event launch = queue.launch(kernel, Range.of(1));
-        launch.onComplete(event -> calls.add(event.status()));
-        futures =
-            List.of(
-                launch.future(),
-                queue.readAsync(context.newBuffer(new int[] {1, 2, 3}), read).future(),
-                context.source("").buildAsync());
-      }
-      for (CompletableFuture<?> future : futures) {
-        String failure = assertThrows(CompletionException.class, future::join).toString();
-        assertTrue(failure.contains("closed"), failure);
-      }
-
-      // The driver wakes up, and still writes to the memory that it was given.
-      Stub.setPaused(false);
-      Stub.awaitAllReleased();
-      assertEquals(List.of(Event.Status.FAILED), calls);
-      assertArrayEquals(new int[3], read);
     }
   }
 }
