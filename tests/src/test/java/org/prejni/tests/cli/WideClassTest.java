@@ -34,7 +34,9 @@ class WideClassTest {
           List.of("public java.util.List<String> F%d;", "object_field"),
           List.of("private transient byte F%d;", "byte_field"));
 
-  @TempDir static Path folder;
+  @SuppressWarnings("NullAway.Init")
+  @TempDir
+  static Path folder;
 
   @BeforeAll
   static void compile() throws IOException {
