@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Driver {
   private static final int QUEUE_PROPERTIES = 0x1093;
+  private static final long OUT_OF_ORDER = 1;
   private static final int MOST_PLAIN_ARGUMENTS = 5;
   private static final int MOST_RETRIES = 100;
   private static final long RETRY_NANOS = 1_000_000;
@@ -28,6 +29,7 @@ public final class Driver {
   private final boolean isOclgrind;
 
   private final boolean isRusticl;
+  private final boolean isIntelCpu;
   private final ReentrantLock oneAtATime = new ReentrantLock();
 
   /** Guarded by that lock. */
@@ -39,6 +41,7 @@ public final class Driver {
     this.types = types;
     this.isOclgrind = name.equals("Oclgrind");
     this.isRusticl = name.equals("rusticl");
+    this.isIntelCpu = name.equals("Intel(R) OpenCL");
   }
 
   /** Oclgrind calls back from inside a flush, and rusticl with the event's lock held. */
@@ -210,7 +213,13 @@ public final class Driver {
     }
   }
 
-  public long createQueue(long context, long device, long properties) {
+  /**
+   * On Intel's CPU runtime the queue is always in order, as any driver may run one. The last
+   * command of a released out-of-order queue may destroy it on a worker, which then waits for
+   * itself for ever. Commands behind user events are held in Java, so they still stop no others.
+   */
+  public long createQueue(long context, long device, long wanted) {
+    long properties = isIntelCpu ? wanted & ~OUT_OF_ORDER : wanted;
     return version >= 20
         ? create(
             Cl.clCreateCommandQueueWithProperties,
