@@ -68,6 +68,7 @@ final class OpenClSweeps {
       sweep(raw, "pixels and buffers", OpenClSweeps::movePixels);
       sweep(raw, "held commands", OpenClSweeps::holdCommands);
       sweep(raw, "SVM", OpenClSweeps::useSvm);
+      sweep(raw, "mapped SVM", OpenClSweeps::mapSvm);
       sweep(raw, "events", OpenClSweeps::chainEvents);
       sweep(raw, "native kernel", OpenClSweeps::launchNative);
       sweep(raw, "launch", (context, queue) -> launch(context.wrapKernel(add.handle()), queue));
@@ -229,10 +230,27 @@ final class OpenClSweeps {
     SvmBuffer svm = context.newSvmBuffer(8);
     queue.fill(svm, 4);
     queue.write(svm, 4, new int[] {5});
-    try (Mapping mapping = queue.map(svm, Mapping.Access.READ)) {
-      assertEquals(9, mapping.bytes().getInt(0) + mapping.bytes().getInt(4));
-    }
+    int[] back = new int[2];
+    queue.read(svm, back);
+    assertArrayEquals(new int[] {4, 5}, back);
     queue.free(svm, () -> {}).await();
+  }
+
+  /** A view keeps its SVM until it has been collected. */
+  private static void mapSvm(Context context, CommandQueue queue) {
+    try {
+      assertEquals(4, firstInt(queue, context.newSvmBuffer(4)));
+    } finally {
+      context.close();
+      System.gc();
+    }
+  }
+
+  private static int firstInt(CommandQueue queue, SvmBuffer svm) {
+    queue.fill(svm, 4);
+    try (Mapping mapping = queue.map(svm, Mapping.Access.READ)) {
+      return mapping.bytes().getInt(0);
+    }
   }
 
   private static void chainEvents(Context context, CommandQueue queue) throws Exception {

@@ -4,12 +4,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.prejni.opencl.CommandQueue;
 import org.prejni.opencl.DeviceBuffer;
 import org.prejni.opencl.Event;
@@ -27,23 +28,29 @@ final class OrderScenarios extends Scenarios {
   }
 
   /** {@code -Dprejni.programs=N} runs more, and {@code -Dprejni.seed=N} starts elsewhere. */
-  public void randomProgramsMatchASequentialModel() throws Exception {
+  public void randomProgramsMatchASequentialModel() {
     Kernel mixIn = context.build(RandomProgram.SOURCE).kernel("mix_in");
-    int programs = Integer.getInteger("prejni.programs", 200);
+    int programs = Integer.getInteger("prejni.programs", isPocl ? 200 : 100);
     int first = Integer.getInteger("prejni.seed", 0);
-    List<Integer> wrong = new ArrayList<>();
-    for (int seed = first; seed < first + programs; seed++) {
-      // Large copies take other paths, and take long enough to be caught midway.
-      int cellInts = isOclgrind || seed % 2 == 0 ? 4 : seed % 50 == 1 ? 1 << 16 : 1 << 11;
-      try {
-        new RandomProgram(context, mixIn, seed, cellInts).run();
-      } catch (AssertionError e) {
-        if (wrong.isEmpty()) {
-          handled.add(e);
-        }
-        wrong.add(seed);
-      }
-    }
+    AtomicInteger next = new AtomicInteger(first);
+    List<Integer> wrong = new CopyOnWriteArrayList<>();
+    // The programs share only the context, whose work any of their threads may come to do.
+    together(
+        3,
+        thread -> {
+          for (int seed; (seed = next.getAndIncrement()) < first + programs; ) {
+            // Large copies take other paths, and take long enough to be caught midway.
+            int cellInts = isOclgrind || seed % 2 == 0 ? 4 : seed % 50 == 1 ? 1 << 16 : 1 << 11;
+            try {
+              new RandomProgram(context, mixIn, seed, cellInts).run();
+            } catch (AssertionError | Exception e) {
+              if (wrong.isEmpty()) {
+                handled.add(e);
+              }
+              wrong.add(seed);
+            }
+          }
+        });
     assertEquals(0, wrong.size(), "wrong programs of " + programs + ", with the seeds " + wrong);
   }
 

@@ -104,6 +104,10 @@ final class ProgramScenarios extends Scenarios {
   }
 
   public void aSubDeviceRunsKernels() {
+    if (isRusticl) {
+      refused(OpenClException.class, () -> context.device().partitionEqually(1), "unsupported");
+      return;
+    }
     assumeFalse(isOclgrind || context.device().computeUnits() < 2, "the device cannot be split");
     List<SubDevice> parts = context.device().partitionEqually(1);
     assertEquals(context.device().computeUnits(), parts.size());
