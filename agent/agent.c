@@ -1,6 +1,7 @@
 /* The agent's entry points and its life in the VM. */
 #include "binding.h"
 #include "functions/lookups.h"
+#include "hotspot/class_loading.h"
 #include "hotspot/hotspot.h"
 #include "outputs.h"
 #include "preload/preload.h"
@@ -27,6 +28,10 @@ static atomic_bool running;
 static atomic_bool direct_off;
 /* A global reference to a Runnable, kept for good. */
 static _Atomic(jobject) last_task;
+
+static jclass load_class(JNIEnv *env, const char *name, jobject *loader) {
+    return pj_hotspot_load_class(env, jvmti, pj_lookups_bypass(env), name, loader);
+}
 
 static bool describe_class(JNIEnv *env, jclass klass, bool *is_initialised, jobject *loader) {
     return pj_describe_class(jvmti, env, klass, is_initialised, loader);
@@ -62,6 +67,7 @@ JNIEXPORT pj_agent_entry prejni_agent_interface;
 const pj_agent *prejni_agent_interface(uint32_t version) {
     static const pj_agent interface = {
         .uncached_jni = pj_lookups_bypass,
+        .load_class = load_class,
         .describe_class = describe_class,
         .resolve = resolve,
         .describe_member = describe_member,

@@ -10,7 +10,9 @@
 typedef struct {
     jmethodID get_component_type;
     jmethodID get_loader;
-    /* The last class's: a local reference, which the caller's frame frees. */
+    /* Local references, which the caller's frame frees: FindClass's loader, and the last class's.
+     */
+    jobject asked_loader;
     jobject loader;
     bool can_unload;
 } pj_class_finder;
