@@ -4,60 +4,65 @@
 
 #include <prejni/internal/gate.h>
 
-/* A static field's ID and class, if it is in the first page, has been used, and needs no pin. */
-PREJNI_INLINE_ jfieldID prejni_lasting_static_(uint64_t bits, jclass *klass) {
-    const uint32_t excluded = (uint32_t)((PREJNI_WEAK_BIT | PREJNI_ROW_MASK) >> PREJNI_ROW_SHIFT) &
-                              ~(PREJNI_PAGE_ROWS_ - 1);
-    uint32_t row = (uint32_t)(bits >> PREJNI_ROW_SHIFT);
-    if (!PREJNI_LIKELY_((row & excluded) == 0)) {
-        return NULL;
-    }
-    *klass = prejni_first_page_[row % PREJNI_PAGE_ROWS_].klass;
-    return (jfieldID)prejni_stored_id_(&prejni_first_page_[row % PREJNI_PAGE_ROWS_]);
-}
+PREJNI_BEGIN_
+
+/*
+ * A whole access through JNI, with every check; a static field has no `object`. The inline paths
+ * end in these, and so keep nothing in registers across a call.
+ */
+PREJNI_API jvalue prejni_get_checked_(JNIEnv *env, jobject object, uint64_t bits);
+PREJNI_API void prejni_set_checked_(JNIEnv *env, jobject object, uint64_t bits, jvalue value);
+
+PREJNI_END_
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type */
 
 #define PREJNI_JNI_ACCESSORS_(name, type, Name, TYPE, member)                                      \
+    PREJNI_INLINE_ jvalue prejni_##name##_value_(type value) {                                     \
+        jvalue wrapped;                                                                            \
+        wrapped.j = 0;                                                                             \
+        wrapped.member = value;                                                                    \
+        return wrapped;                                                                            \
+    }                                                                                              \
     PREJNI_INLINE_ type prejni_jni_get_##name##_(JNIEnv *env, jobject object, uint64_t bits) {     \
-        jfieldID id = prejni_use_field_(env, object, bits);                                        \
-        if (id == NULL) {                                                                          \
+        if (!PREJNI_LIKELY_(object != NULL)) {                                                     \
+            prejni_refuse_(env, bits, PREJNI_TYPE_##TYPE);                                         \
             return 0;                                                                              \
         }                                                                                          \
-        return PREJNI_JNI_(env)->Get##Name##Field(env, object, id);                                \
+        jfieldID id = (jfieldID)prejni_stored_id_(prejni_row_of_(bits));                           \
+        if (PREJNI_LIKELY_(id != NULL)) {                                                          \
+            return PREJNI_JNI_(env)->Get##Name##Field(env, object, id);                            \
+        }                                                                                          \
+        return prejni_get_checked_(env, object, bits).member;                                      \
     }                                                                                              \
     PREJNI_INLINE_ void prejni_jni_set_##name##_(JNIEnv *env, jobject object, uint64_t bits,       \
                                                  type value) {                                     \
-        jfieldID id = prejni_use_field_(env, object, bits);                                        \
-        if (id != NULL) {                                                                          \
+        if (!PREJNI_LIKELY_(object != NULL)) {                                                     \
+            prejni_refuse_(env, bits, PREJNI_TYPE_##TYPE);                                         \
+            return;                                                                                \
+        }                                                                                          \
+        jfieldID id = (jfieldID)prejni_stored_id_(prejni_row_of_(bits));                           \
+        if (PREJNI_LIKELY_(id != NULL)) {                                                          \
             PREJNI_JNI_(env)->Set##Name##Field(env, object, id, value);                            \
+        } else {                                                                                   \
+            prejni_set_checked_(env, object, bits, prejni_##name##_value_(value));                 \
         }                                                                                          \
     }                                                                                              \
     PREJNI_INLINE_ type prejni_jni_get_static_##name##_(JNIEnv *env, uint64_t bits) {              \
         jclass klass;                                                                              \
-        jfieldID id = prejni_lasting_static_(bits, &klass);                                        \
+        jfieldID id = (jfieldID)prejni_ready_static_(bits, PREJNI_TYPE_##TYPE, &klass);            \
         if (PREJNI_LIKELY_(id != NULL)) {                                                          \
             return PREJNI_JNI_(env)->GetStatic##Name##Field(env, klass, id);                       \
         }                                                                                          \
-        id = (jfieldID)prejni_use_pinned_(env, bits, PREJNI_TYPE_##TYPE, &klass);                  \
-        if (id == NULL) {                                                                          \
-            return 0;                                                                              \
-        }                                                                                          \
-        type value = PREJNI_JNI_(env)->GetStatic##Name##Field(env, klass, id);                     \
-        prejni_unpin_(env, bits, klass);                                                           \
-        return value;                                                                              \
+        return prejni_get_checked_(env, NULL, bits).member;                                        \
     }                                                                                              \
     PREJNI_INLINE_ void prejni_jni_set_static_##name##_(JNIEnv *env, uint64_t bits, type value) {  \
         jclass klass;                                                                              \
-        jfieldID id = prejni_lasting_static_(bits, &klass);                                        \
+        jfieldID id = (jfieldID)prejni_ready_static_(bits, PREJNI_TYPE_##TYPE, &klass);            \
         if (PREJNI_LIKELY_(id != NULL)) {                                                          \
             PREJNI_JNI_(env)->SetStatic##Name##Field(env, klass, id, value);                       \
-            return;                                                                                \
-        }                                                                                          \
-        id = (jfieldID)prejni_use_pinned_(env, bits, PREJNI_TYPE_##TYPE, &klass);                  \
-        if (id != NULL) {                                                                          \
-            PREJNI_JNI_(env)->SetStatic##Name##Field(env, klass, id, value);                       \
-            prejni_unpin_(env, bits, klass);                                                       \
+        } else {                                                                                   \
+            prejni_set_checked_(env, NULL, bits, prejni_##name##_value_(value));                   \
         }                                                                                          \
     }
 

@@ -99,10 +99,7 @@ PREJNI_INLINE_ char *prejni_enter_object_(ptrdiff_t gate, jobject object, uint64
 /* Like prejni_enter_gate_, for the Class object that holds a static field. False for JNI. */
 PREJNI_INLINE_ bool prejni_enter_holder_(ptrdiff_t gate, uint64_t bits, prejni_type type,
                                          char **holder) {
-    /* If the handle is in the first page and has just these flags, this is its index there. */
-    uint64_t expected = PREJNI_STATIC_BIT | PREJNI_DIRECT_BIT | (uint64_t)type << PREJNI_TYPE_SHIFT;
-    uint32_t index =
-        (uint32_t)(bits >> PREJNI_ROW_SHIFT) - (uint32_t)(expected >> PREJNI_ROW_SHIFT);
+    uint32_t index = prejni_first_index_(bits, PREJNI_STATIC_BIT | PREJNI_DIRECT_BIT, type);
     if (PREJNI_LIKELY_(index < PREJNI_PAGE_ROWS_)) {
         uintptr_t cell = __atomic_load_n(&prejni_first_holders_[index], __ATOMIC_RELAXED);
         if (PREJNI_LIKELY_(prejni_try_gate_with_(gate, cell))) {

@@ -12,7 +12,7 @@
 #define PREJNI_CALLS_IN_FORM_(name, type, Name, TYPE, KEEP, GIVE, FORM, LAST, START, END)          \
     static inline __attribute__((unused))                                                          \
     type prejni_call_##name(JNIEnv *env, jobject object, prejni_method method, LAST) {             \
-        jmethodID id = prejni_check_(env, object, method.bits, PREJNI_TYPE_##TYPE);                \
+        jmethodID id = (jmethodID)prejni_check_(env, object, method.bits, PREJNI_TYPE_##TYPE);     \
         if (id == NULL) {                                                                          \
             return (type)0;                                                                        \
         }                                                                                          \
@@ -23,7 +23,7 @@
     }                                                                                              \
     static inline __attribute__((unused))                                                          \
     type prejni_call_nonvirtual_##name(JNIEnv *env, jobject object, prejni_method method, LAST) {  \
-        jmethodID id = prejni_check_(env, object, method.bits, PREJNI_TYPE_##TYPE);                \
+        jmethodID id = (jmethodID)prejni_check_(env, object, method.bits, PREJNI_TYPE_##TYPE);     \
         if (id == NULL) {                                                                          \
             return (type)0;                                                                        \
         }                                                                                          \
@@ -38,8 +38,14 @@
     static inline __attribute__((unused))                                                          \
     type prejni_call_static_##name(JNIEnv *env, prejni_static_method method, LAST) {               \
         jclass klass;                                                                              \
-        jmethodID id =                                                                             \
-            (jmethodID)prejni_use_pinned_(env, method.bits, PREJNI_TYPE_##TYPE, &klass);           \
+        jmethodID id = (jmethodID)prejni_ready_static_(method.bits, PREJNI_TYPE_##TYPE, &klass);   \
+        if (PREJNI_LIKELY_(id != NULL)) {                                                          \
+            START;                                                                                 \
+            KEEP PREJNI_JNI_(env)->CallStatic##Name##Method##FORM(env, klass, id, arguments);      \
+            END;                                                                                   \
+            GIVE;                                                                                  \
+        }                                                                                          \
+        id = (jmethodID)prejni_use_pinned_(env, method.bits, PREJNI_TYPE_##TYPE, &klass);          \
         if (id == NULL) {                                                                          \
             return (type)0;                                                                        \
         }                                                                                          \

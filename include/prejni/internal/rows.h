@@ -35,14 +35,28 @@ PREJNI_API extern prejni_row_ *prejni_pages_[];
 /* The first of them, at an address that the linker knows. */
 PREJNI_API extern prejni_row_ prejni_first_page_[PREJNI_PAGE_ROWS_];
 
+/* It counts in bytes, which spares the first page's path a shift. */
 PREJNI_INLINE_ prejni_row_ *prejni_row_of_(uint64_t bits) {
-    const uint32_t later_pages =
-        (uint32_t)(PREJNI_ROW_MASK >> PREJNI_ROW_SHIFT) & ~(PREJNI_PAGE_ROWS_ - 1);
-    uint32_t row = (uint32_t)(bits >> PREJNI_ROW_SHIFT);
-    prejni_row_ *page = PREJNI_LIKELY_((row & later_pages) == 0)
-                            ? prejni_first_page_
-                            : prejni_pages_[(row & later_pages) >> PREJNI_PAGE_BITS_];
-    return &page[row % PREJNI_PAGE_ROWS_];
+    const uint64_t row_unit = (UINT64_C(1) << PREJNI_ROW_SHIFT) / sizeof(prejni_row_);
+    const uint32_t in_page = (uint32_t)(sizeof prejni_first_page_ - sizeof(prejni_row_));
+    const uint32_t of_page = (uint32_t)(PREJNI_ROW_MASK / row_unit) & ~in_page;
+    uint32_t offset = (uint32_t)(bits / row_unit);
+    if (PREJNI_LIKELY_((offset & of_page) == 0)) {
+        return (prejni_row_ *)((char *)prejni_first_page_ + (offset & in_page));
+    }
+    prejni_row_ *page =
+        prejni_pages_[(bits & PREJNI_ROW_MASK) >> (PREJNI_ROW_SHIFT + PREJNI_PAGE_BITS_)];
+    return (prejni_row_ *)((char *)page + (offset & in_page));
+}
+
+/*
+ * The handle's index in the first page, if it is there and has just these flags and this type. One
+ * comparison with PREJNI_PAGE_ROWS_ then stands for every check of the handle.
+ */
+PREJNI_INLINE_ uint32_t prejni_first_index_(uint64_t bits, uint64_t flags, prejni_type type) {
+    uint64_t expected = flags | (type == PREJNI_TYPE_OBJECT ? PREJNI_OBJECT_BIT : 0) |
+                        (uint64_t)type << PREJNI_TYPE_SHIFT;
+    return (uint32_t)(bits >> PREJNI_ROW_SHIFT) - (uint32_t)(expected >> PREJNI_ROW_SHIFT);
 }
 
 PREJNI_INLINE_ prejni_type prejni_type_(uint64_t bits) {
@@ -82,20 +96,10 @@ PREJNI_INLINE_ void *prejni_use_(JNIEnv *env, uint64_t bits) {
     return PREJNI_LIKELY_(id != NULL) ? id : prejni_first_use_(env, bits);
 }
 
-/* Likewise, for an instance field. The slot's C type has vouched for the field's. */
-PREJNI_INLINE_ jfieldID prejni_use_field_(JNIEnv *env, jobject object, uint64_t bits) {
-    if (PREJNI_LIKELY_(object != NULL)) {
-        return (jfieldID)prejni_use_(env, bits);
-    }
-    prejni_refuse_(env, bits, prejni_type_(bits));
-    return NULL;
-}
-
-/* Likewise, for an instance method that must return `type`. */
-PREJNI_INLINE_ jmethodID prejni_check_(JNIEnv *env, jobject object, uint64_t bits,
-                                       prejni_type type) {
+/* Likewise, for an instance member that must be of `type`. */
+PREJNI_INLINE_ void *prejni_check_(JNIEnv *env, jobject object, uint64_t bits, prejni_type type) {
     if (PREJNI_LIKELY_(prejni_type_(bits) == type && object != NULL)) {
-        return (jmethodID)prejni_use_(env, bits);
+        return prejni_use_(env, bits);
     }
     prejni_refuse_(env, bits, type);
     return NULL;
@@ -129,6 +133,16 @@ PREJNI_INLINE_ void *prejni_use_pinned_(JNIEnv *env, uint64_t bits, prejni_type 
         prejni_unpin_(env, bits, *klass);
     }
     return id;
+}
+
+/* A static member's ID and class, if it is in the first page, has been used, and needs no pin. */
+PREJNI_INLINE_ void *prejni_ready_static_(uint64_t bits, prejni_type type, jclass *klass) {
+    uint32_t index = prejni_first_index_(bits, PREJNI_STATIC_BIT, type);
+    if (!PREJNI_LIKELY_(index < PREJNI_PAGE_ROWS_)) {
+        return NULL;
+    }
+    *klass = prejni_first_page_[index].klass;
+    return prejni_stored_id_(&prejni_first_page_[index]);
 }
 
 PREJNI_API jvalue prejni_read_constant_(JNIEnv *env, uint64_t bits) __attribute__((cold));

@@ -68,7 +68,7 @@ PREJNI_INLINE_ bool prejni_move_through_jni_(JNIEnv *env, jobject object,
                                              void *record, bool to_object) {
 #pragma GCC unroll 16
     for (size_t i = 0; i < count; i++) {
-        if (prejni_use_field_(env, object, *fields[i].handle) == NULL) {
+        if (prejni_check_(env, object, *fields[i].handle, (prejni_type)fields[i].type) == NULL) {
             return false;
         }
     }

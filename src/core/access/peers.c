@@ -25,7 +25,7 @@ void *prejni_peer_take(JNIEnv *env, jobject object, prejni_peer peer) {
         taken =
             __atomic_exchange_n(&PREJNI_IN_HEAP_(jlong, address, peer.bits), 0, __ATOMIC_SEQ_CST);
         prejni_leave_gate_(gate);
-    } else if (prejni_use_field_(env, object, peer.bits) != NULL) {
+    } else if (prejni_check_(env, object, peer.bits, PREJNI_TYPE_LONG) != NULL) {
         /* Cleaning up after a throw works on the direct path, so it must here. */
         jthrowable pending = pj_take_exception(env);
         jlong offset =
