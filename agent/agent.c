@@ -73,7 +73,7 @@ const pj_agent *prejni_agent_interface(uint32_t version) {
         .describe_member = describe_member,
         .gate_offset = pj_hotspot_gate_offset,
         .join_gate = pj_hotspot_join_gate,
-        .refusal = refusal,
+        .why_not_direct = refusal,
         .unbox = unbox,
         .run_at_death = run_at_death,
     };

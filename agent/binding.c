@@ -8,6 +8,8 @@
 #include "loads.h"
 #include "report/recording.h"
 
+#include <prejni/types.h>
+
 static bool is_reported(void) {
     const pj_load *load = pj_latest_load();
     while (load != NULL && !load->options.report) {
@@ -75,15 +77,13 @@ bool pj_resolve_member(jvmtiEnv *jvmti, JNIEnv *env, pj_request *request, bool d
     if (request->id == NULL) {
         return false;
     }
-    request->modifiers = cached != NULL       ? cached->modifiers
-                         : request->is_static ? JVM_ACC_STATIC
-                                              : 0;
-    request->offset = cached != NULL
-                          ? cached->offset
-                          : pj_member_of(&(pj_declared){.descriptor = request->descriptor,
-                                                        .id = request->id,
-                                                        .modifiers = request->modifiers})
-                                .offset;
+    if (cached != NULL) {
+        request->modifiers = cached->modifiers;
+        request->offset = cached->offset;
+    } else if (!pj_is_method(request->descriptor) &&
+               pj_type_at(request->descriptor) != PREJNI_TYPE_OBJECT) {
+        request->offset = pj_hotspot_field_offset(request->id, request->is_static);
+    }
 
     /* Each call of JVMTI costs about as much as the look-up, so only needed ones are made. */
     bool is_noted = is_reported() || pj_recording_has_started();

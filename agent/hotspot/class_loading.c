@@ -49,11 +49,14 @@ static jobject loader_of_caller(JNIEnv *env, jvmtiEnv *jvmti, const jniNativeInt
 
 jclass pj_hotspot_load_class(JNIEnv *env, jvmtiEnv *jvmti, const jniNativeInterface *jni,
                              const char *name, jobject *loader) {
-    static _Atomic(class_finder *) find;
+    static _Atomic(class_finder *) known;
 
-    if (!pj_klass_is_readable() ||
-        (find == NULL &&
-         (find = (class_finder *)dlsym(RTLD_DEFAULT, "JVM_FindClassFromCaller")) == NULL) ||
+    class_finder *find = known;
+    if (find == NULL) {
+        find = (class_finder *)dlsym(RTLD_DEFAULT, "JVM_FindClassFromCaller");
+        known = find;
+    }
+    if (find == NULL || !pj_klass_is_readable() ||
         (*loader == NULL && (*loader = loader_of_caller(env, jvmti, jni)) == NULL)) {
         return NULL;
     }

@@ -12,14 +12,14 @@
 
 PREJNI_BEGIN_
 
-PREJNI_API void prejni_refuse_closed_(JNIEnv *env, jobject object) __attribute__((cold));
+PREJNI_API void prejni_throw_closed_(JNIEnv *env, jobject object) __attribute__((cold));
 
 /* The pointer; or NULL with an exception pending, which after close is IllegalStateException. */
 PREJNI_INLINE_ void *prejni_peer_get(JNIEnv *env, jobject object, prejni_peer peer) {
     prejni_long_field field = {peer.bits};
     jlong address = prejni_get_long(env, object, field);
     if (!PREJNI_LIKELY_(address != 0)) {
-        prejni_refuse_closed_(env, object);
+        prejni_throw_closed_(env, object);
     }
     return (void *)(intptr_t)address;
 }

@@ -62,7 +62,7 @@ typedef struct {
     /* Opens the calling thread's gate if it is new and may be open. */
     void (*join_gate)(void);
     /* Why fields go through JNI, or NULL if access is direct. */
-    const char *(*refusal)(JNIEnv *env);
+    const char *(*why_not_direct)(JNIEnv *env);
     /* Reads elements of an Object[], all within its bounds. Returns false if JNI has to. */
     bool (*unbox)(JNIEnv *env, jobjectArray array, jsize start, jsize count, pj_unboxed *out);
     /* Has the VM's death run this Runnable. There is one for the process; repeats are ignored. */

@@ -23,14 +23,14 @@ PROBE(jboolean, knows)(JNIEnv *env, jclass probe, jint ahead) {
 
 PROBE(jstring, refusal)(JNIEnv *env, jclass probe) {
     (void)probe;
-    const char *reason = find_agent(PJ_AGENT_VERSION)->refusal(env);
+    const char *reason = find_agent(PJ_AGENT_VERSION)->why_not_direct(env);
     return reason == NULL ? NULL : (*env)->NewStringUTF(env, reason);
 }
 
 PROBE(void, refusalWithPending)(JNIEnv *env, jclass probe, jthrowable pending) {
     (void)probe;
     (*env)->Throw(env, pending);
-    find_agent(PJ_AGENT_VERSION)->refusal(env);
+    find_agent(PJ_AGENT_VERSION)->why_not_direct(env);
 }
 
 PROBE(jboolean, unbox)(JNIEnv *env, jclass probe, jobjectArray boxes, jintArray types) {

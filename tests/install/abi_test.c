@@ -123,8 +123,8 @@ static void agent_interface(void **state) {
     COUNTING(0, 8, offsetof(pj_agent, uncached_jni), offsetof(pj_agent, load_class),
              offsetof(pj_agent, describe_class), offsetof(pj_agent, resolve),
              offsetof(pj_agent, describe_member), offsetof(pj_agent, gate_offset),
-             offsetof(pj_agent, join_gate), offsetof(pj_agent, refusal), offsetof(pj_agent, unbox),
-             offsetof(pj_agent, run_at_death));
+             offsetof(pj_agent, join_gate), offsetof(pj_agent, why_not_direct),
+             offsetof(pj_agent, unbox), offsetof(pj_agent, run_at_death));
 }
 
 static void exit_guard(void **state) {

@@ -26,7 +26,7 @@ PREJNI_END_
     }                                                                                              \
     PREJNI_INLINE_ type prejni_jni_get_##name##_(JNIEnv *env, jobject object, uint64_t bits) {     \
         if (!PREJNI_LIKELY_(object != NULL)) {                                                     \
-            prejni_refuse_(env, bits, PREJNI_TYPE_##TYPE);                                         \
+            prejni_throw_misuse_(env, bits, PREJNI_TYPE_##TYPE);                                   \
             return 0;                                                                              \
         }                                                                                          \
         jfieldID id = (jfieldID)prejni_stored_id_(prejni_row_of_(bits));                           \
@@ -38,7 +38,7 @@ PREJNI_END_
     PREJNI_INLINE_ void prejni_jni_set_##name##_(JNIEnv *env, jobject object, uint64_t bits,       \
                                                  type value) {                                     \
         if (!PREJNI_LIKELY_(object != NULL)) {                                                     \
-            prejni_refuse_(env, bits, PREJNI_TYPE_##TYPE);                                         \
+            prejni_throw_misuse_(env, bits, PREJNI_TYPE_##TYPE);                                   \
             return;                                                                                \
         }                                                                                          \
         jfieldID id = (jfieldID)prejni_stored_id_(prejni_row_of_(bits));                           \

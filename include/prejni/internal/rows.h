@@ -78,7 +78,8 @@ PREJNI_API void *prejni_first_use_(JNIEnv *env, uint64_t bits) __attribute__((co
 PREJNI_API void *prejni_first_use_anywhere_(uint64_t bits) __attribute__((cold));
 
 /* Throws for a handle that is unbound or not of `type`, or else for a null object. */
-PREJNI_API void prejni_refuse_(JNIEnv *env, uint64_t bits, prejni_type type) __attribute__((cold));
+PREJNI_API void prejni_throw_misuse_(JNIEnv *env, uint64_t bits, prejni_type type)
+    __attribute__((cold));
 
 PREJNI_API jclass prejni_class_of_(JNIEnv *env, uint64_t bits);
 
@@ -101,14 +102,14 @@ PREJNI_INLINE_ void *prejni_check_(JNIEnv *env, jobject object, uint64_t bits, p
     if (PREJNI_LIKELY_(prejni_type_(bits) == type && object != NULL)) {
         return prejni_use_(env, bits);
     }
-    prejni_refuse_(env, bits, type);
+    prejni_throw_misuse_(env, bits, type);
     return NULL;
 }
 
 /* The class, kept alive until prejni_unpin_; or NULL with an exception pending. */
 PREJNI_INLINE_ jclass prejni_pin_(JNIEnv *env, uint64_t bits, prejni_type type) {
     if (!PREJNI_LIKELY_(prejni_type_(bits) == type)) {
-        prejni_refuse_(env, bits, type);
+        prejni_throw_misuse_(env, bits, type);
         return NULL;
     }
     return PREJNI_LIKELY_((bits & PREJNI_WEAK_BIT) == 0) ? prejni_row_of_(bits)->klass

@@ -44,5 +44,5 @@ void prejni_join_gate_(void) {
 const char *prejni_why_not_direct(JNIEnv *env) {
     const pj_agent *found = pj_find_agent();
     return found == NULL ? "the agent is not loaded, or is of another version"
-                         : found->refusal(env);
+                         : found->why_not_direct(env);
 }

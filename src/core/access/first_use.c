@@ -118,7 +118,7 @@ static void *look_up(JNIEnv *env, jclass klass, uint64_t bits) {
 /* Later uses leave a pending exception alone, so the first one must too. `value` may be NULL. */
 static void *use(JNIEnv *env, uint64_t bits, jvalue *value) {
     if (prejni_row_of_(bits)->deferred == NULL) {
-        prejni_refuse_(env, 0, PREJNI_TYPE_VOID);
+        prejni_throw_misuse_(env, 0, PREJNI_TYPE_VOID);
         return NULL;
     }
     jthrowable pending = pj_take_exception(env);

@@ -20,7 +20,7 @@ jclass prejni_class_of_(JNIEnv *env, uint64_t bits) {
     return klass;
 }
 
-void prejni_refuse_(JNIEnv *env, uint64_t bits, prejni_type type) {
+void prejni_throw_misuse_(JNIEnv *env, uint64_t bits, prejni_type type) {
     static const char *const names[16] = {"nothing", "boolean", "byte",   "char",   "short", "int",
                                           "long",    "float",   "double", "object", "void"};
     prejni_type actual = prejni_type_(bits);

@@ -4,7 +4,7 @@
 #include "core/access/java.h"
 #include "core/access/unsafe.h"
 
-void prejni_refuse_closed_(JNIEnv *env, jobject object) {
+void prejni_throw_closed_(JNIEnv *env, jobject object) {
     if ((*env)->ExceptionCheck(env)) {
         return;
     }

@@ -9,7 +9,7 @@
 
 #define MEMBER_NAME "Ljava/lang/invoke/MemberName;"
 
-/* MemberName.flags, from JDK 8 on: the modifiers, the sort of member and a JVM_REF_ kind. */
+/* MemberName.flags, from JDK 8 on: the modifiers, the category of member and a JVM_REF_ kind. */
 enum {
     MODIFIERS = 0xffff,
     METHOD = 0x10000,
@@ -38,12 +38,12 @@ static bool set_string(JNIEnv *env, jobject member, jfieldID field, const char *
 /* The resolved MemberName, or NULL with an exception pending. A String as its type loads nothing.
  */
 static jobject resolve(JNIEnv *env, const pj_linker *linker, jclass klass,
-                       const pj_request *request, jint sort, jint kind) {
+                       const pj_request *request, jint category, jint kind) {
     jobject member = pj_uncached_jni(env)->AllocObject(env, linker->member_name);
     if (member != NULL && set_string(env, member, linker->name, request->name) &&
         set_string(env, member, linker->type, request->descriptor)) {
         (*env)->SetObjectField(env, member, linker->holder, klass);
-        (*env)->SetIntField(env, member, linker->flags, sort | kind << KIND_SHIFT);
+        (*env)->SetIntField(env, member, linker->flags, category | kind << KIND_SHIFT);
         const jvalue arguments[4] = {{.l = member}, {.j = 0}, {.j = 0}, {.j = 0}};
         jobject resolved =
             (*env)->CallStaticObjectMethodA(env, linker->natives, linker->resolve, arguments);

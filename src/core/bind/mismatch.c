@@ -7,26 +7,27 @@
 #include <classfile_constants.h>
 #include <string.h>
 
-/* How reflection lists one sort of member. */
+/* How reflection lists one category of member. */
 typedef struct {
     const char *declared;
-    /* Adds what interfaces contribute; NULL if the sort is not inherited. */
+    /* Adds what interfaces contribute; NULL if the category is not inherited. */
     const char *inherited;
     const char *descriptor;
-} sort;
+} category;
 
-static const sort fields = {"getDeclaredFields", "getFields", "()[Ljava/lang/reflect/Field;"};
-static const sort methods = {"getDeclaredMethods", "getMethods", "()[Ljava/lang/reflect/Method;"};
-static const sort constructors = {"getDeclaredConstructors", NULL,
-                                  "()[Ljava/lang/reflect/Constructor;"};
+static const category fields = {"getDeclaredFields", "getFields", "()[Ljava/lang/reflect/Field;"};
+static const category methods = {"getDeclaredMethods", "getMethods",
+                                 "()[Ljava/lang/reflect/Method;"};
+static const category constructors = {"getDeclaredConstructors", NULL,
+                                      "()[Ljava/lang/reflect/Constructor;"};
 
 typedef struct {
-    const sort *sort;
+    const category *category;
     pj_suggestion suggestion;
 } candidate_search;
 
 /* Writes the member's descriptor as a method's; for a field that is "()" and its own. */
-static void add_method_descriptor(JNIEnv *env, pj_text *text, const sort *of, jobject member) {
+static void add_method_descriptor(JNIEnv *env, pj_text *text, const category *of, jobject member) {
     jobject result = NULL;
     jobject parameters = NULL;
     if (of != &fields) {
@@ -51,17 +52,17 @@ static void add_method_descriptor(JNIEnv *env, pj_text *text, const sort *of, jo
 static void consider(JNIEnv *env, candidate_search *found, jobject member) {
     pj_text name = {0};
     pj_text type = {0};
-    if (found->sort == &constructors) {
+    if (found->category == &constructors) {
         pj_text_add(&name, "<init>");
     } else {
         pj_add_string_result(env, &name, member, "getName");
     }
     if (name.length != 0 && pj_suggestion_may_take(&found->suggestion, name.data)) {
-        add_method_descriptor(env, &type, found->sort, member);
+        add_method_descriptor(env, &type, found->category, member);
     }
     if (type.length != 0) {
         pj_suggestion_offer(&found->suggestion, name.data,
-                            type.data + (found->sort == &fields ? strlen("()") : 0),
+                            type.data + (found->category == &fields ? strlen("()") : 0),
                             pj_call(env, member, "getModifiers", "()I").i & JVM_ACC_STATIC);
     }
     if (name.failed || found->suggestion.nearest.failed) {
@@ -78,7 +79,7 @@ static bool can_go_on(JNIEnv *env) {
 
 /* False with an exception pending. */
 static bool consider_all(JNIEnv *env, candidate_search *found, jclass klass, const char *lister) {
-    jobjectArray members = pj_call(env, klass, lister, found->sort->descriptor).l;
+    jobjectArray members = pj_call(env, klass, lister, found->category->descriptor).l;
     jsize count = members == NULL ? 0 : (*env)->GetArrayLength(env, members);
     for (jsize i = 0; i < count && can_go_on(env) && (*env)->PushLocalFrame(env, 16) == JNI_OK;
          i++) {
@@ -90,17 +91,17 @@ static bool consider_all(JNIEnv *env, candidate_search *found, jclass klass, con
 }
 
 static bool find_nearest(JNIEnv *env, candidate_search *found, jclass klass) {
-    bool going = consider_all(env, found, klass, found->sort->declared);
-    if (!going || found->sort->inherited == NULL) {
+    bool going = consider_all(env, found, klass, found->category->declared);
+    if (!going || found->category->inherited == NULL) {
         return going;
     }
     for (jclass parent = (*env)->GetSuperclass(env, klass); parent != NULL;) {
-        going = consider_all(env, found, parent, found->sort->declared);
+        going = consider_all(env, found, parent, found->category->declared);
         jclass next = going ? (*env)->GetSuperclass(env, parent) : NULL;
         (*env)->DeleteLocalRef(env, parent);
         parent = next;
     }
-    return going && consider_all(env, found, klass, found->sort->inherited);
+    return going && consider_all(env, found, klass, found->category->inherited);
 }
 
 pj_text *pj_mismatch(pj_mismatches *list, const char *class_name) {
@@ -118,7 +119,7 @@ bool pj_mismatch_member(JNIEnv *env, pj_mismatches *list, const char *class_name
                                .is_method = pj_is_method(wanted->descriptor),
                                .is_static = wanted->is_static}};
     if (found.suggestion.is_method) {
-        found.sort = strcmp(wanted->name, "<init>") == 0 ? &constructors : &methods;
+        found.category = strcmp(wanted->name, "<init>") == 0 ? &constructors : &methods;
     }
     bool going = list->count >= PJ_MOST_SUGGESTIONS || find_nearest(env, &found, wanted->klass);
     if (going) {
