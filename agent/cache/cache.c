@@ -19,7 +19,7 @@ const char *pj_cache_start(jvmtiEnv *environment, JNIEnv *env,
                                (uintptr_t)jni->GetMethodID, (uintptr_t)jni->GetStaticMethodID,
                                (uintptr_t)jni->FindClass};
     for (size_t i = 0; i < sizeof below / sizeof *below; i++) {
-        if (!pj_is_vm_function(jvmti, below[i])) {
+        if (!pj_is_vm_function(below[i])) {
             return "another agent replaced JNI functions first";
         }
     }

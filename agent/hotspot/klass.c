@@ -2,7 +2,7 @@
 
 #include "vm_structs.h"
 
-#include <dlfcn.h>
+#include <link.h>
 
 struct pj_klass_layout pj_klass_layout;
 
@@ -45,12 +45,27 @@ jint pj_klass_method_count(pj_klass klass) {
     return *(const jint *)word_at(klass, offsets.methods);
 }
 
-bool pj_is_vm_function(jvmtiEnv *jvmti, uintptr_t function) {
-    Dl_info vm;
-    Dl_info library;
-    if (dladdr((const void *)function, &library) != 0) {
-        return dladdr((const void *)(uintptr_t)(*jvmti)->GetVersionNumber, &vm) != 0 &&
-               vm.dli_fbase == library.dli_fbase;
+/* The segment of libjvm that has its code. Written only by pj_klass_start. */
+static uintptr_t code_start;
+static uintptr_t code_size;
+
+static int find_code(struct dl_phdr_info *library, size_t size, void *function) {
+    (void)size;
+    for (int i = 0; i < library->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
+        uintptr_t start = library->dlpi_addr + segment->p_vaddr;
+        if (segment->p_type == PT_LOAD && (uintptr_t)function - start < segment->p_memsz) {
+            code_start = start;
+            code_size = segment->p_memsz;
+            return 1;
+        }
+    }
+    return 0;
+}
+
+bool pj_is_vm_function(uintptr_t function) {
+    if (function - code_start < code_size) {
+        return true;
     }
     /* The VM generates its fast field getters. */
     const uintptr_t *low = pj_vm_static("CodeCache", "_low_bound");
@@ -99,6 +114,7 @@ static bool passes_self_test(JNIEnv *env, const jniNativeInterface *jni) {
 
 const char *pj_klass_start(jvmtiEnv *jvmti, JNIEnv *env, const jniNativeInterface *jni) {
     pj_klass_layout.is_same = jni->IsSameObject;
+    dl_iterate_phdr(find_code, (void *)(uintptr_t)(*jvmti)->GetVersionNumber);
     jint jdk = pj_vm_jdk(jvmti);
     if (sizeof(pj_klass) != sizeof(jlong) || !pj_vm_open(jvmti)) {
         return "the VM is not 64-bit HotSpot";
@@ -114,7 +130,7 @@ const char *pj_klass_start(jvmtiEnv *jvmti, JNIEnv *env, const jniNativeInterfac
         pj_vm_flag("AllowEnhancedClassRedefinition")) {
         return "redefining a class may change its members in this JVM";
     }
-    if (!pj_is_vm_function(jvmti, (uintptr_t)jni->GetLongField)) {
+    if (!pj_is_vm_function((uintptr_t)jni->GetLongField)) {
         return "another agent replaced JNI functions first";
     }
     pj_klass_layout.is_readable = read_layout(jni) && passes_self_test(env, jni);

@@ -40,8 +40,9 @@ static inline bool pj_klass_is_readable(void) {
     return atomic_load_explicit(&pj_klass_layout.is_readable, memory_order_acquire);
 }
 
-/* Whether a JNI function is the VM's own, and not one that an agent put in its place. */
-bool pj_is_vm_function(jvmtiEnv *jvmti, uintptr_t function);
+/* Whether a JNI function is the VM's own, and not one that an agent put in its place. Works
+ * after pj_klass_start, whatever that said. */
+bool pj_is_vm_function(uintptr_t function);
 
 /* 0 for a primitive type. */
 static inline pj_klass pj_klass_of(JNIEnv *env, jclass klass) {

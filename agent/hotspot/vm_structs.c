@@ -123,6 +123,17 @@ bool pj_vm_flag(const char *name) {
     return row != 0 && *(const bool *)word_at(row + vm.flag_value);
 }
 
+/* Of a 64-bit flag, the low half comes first. */
+int pj_vm_int_flag(const char *name) {
+    uintptr_t row = find(&vm.flags, name, NULL);
+    return row == 0 ? -1 : *(const int *)word_at(row + vm.flag_value);
+}
+
+const char *pj_vm_string_flag(const char *name) {
+    uintptr_t row = find(&vm.flags, name, NULL);
+    return row == 0 ? NULL : *(const char *const *)word_at(row + vm.flag_value);
+}
+
 ptrdiff_t pj_vm_static_id_offset(void) {
     return vm.static_id_offset;
 }

@@ -30,6 +30,12 @@ int pj_vm_constant(const char *name);
 /* Whether a boolean -XX flag exists and is on. */
 bool pj_vm_flag(const char *name);
 
+/* The value of an -XX flag that is a small number and not negative, or -1. */
+int pj_vm_int_flag(const char *name);
+
+/* The value of an -XX flag that is text, or NULL. */
+const char *pj_vm_string_flag(const char *name);
+
 /* pj_vm_offset("JNIid", "_offset"), without the search. */
 ptrdiff_t pj_vm_static_id_offset(void);
 
