@@ -2,6 +2,8 @@ add_subdirectory(hotspot)
 
 add_library(prejni_agent SHARED agent.c binding.c loads.c options.c outputs.c
             cache/cache.c cache/classes.c cache/map.c cache/members.c cache/readers.c
+            functions/arrays.c functions/buffers.c functions/calls.c functions/direct.c
+            functions/fields.c functions/references.c functions/strings.c
             functions/jni_table.c functions/lookups.c
             preload/preload.c preload/search.c)
 add_subdirectory(report)

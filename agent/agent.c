@@ -257,7 +257,7 @@ static bool load_late(JavaVM *java_vm, const char *text) {
     if (load->options.direct_off) {
         /* Handles that are direct already take the JNI path once the gate is shut. */
         direct_off = true;
-        pj_hotspot_stop();
+        pj_hotspot_close();
     }
     pj_load_apply(jvmti, env, load);
     return true;

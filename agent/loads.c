@@ -1,5 +1,6 @@
 #include "loads.h"
 
+#include "functions/direct.h"
 #include "functions/lookups.h"
 #include "hotspot/hotspot.h"
 #include "outputs.h"
@@ -33,6 +34,7 @@ void pj_load_apply(jvmtiEnv *jvmti, JNIEnv *env, pj_load *load) {
     pj_lookups_start(jvmti, env, !options->cache_off);
     if (!options->direct_off) {
         pj_hotspot_check(env);
+        pj_direct_install(jvmti, env);
     }
     if (pj_options_observe(options)) {
         pj_lookup_stats_start(jvmti);

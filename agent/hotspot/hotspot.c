@@ -3,6 +3,8 @@
 #include "allow_list.h"
 #include "boxes.h"
 #include "gate.h"
+#include "heap_gate.h"
+#include "layout.h"
 #include "self_test.h"
 #include "vm_structs.h"
 
@@ -26,6 +28,7 @@ static atomic_bool gate_has_failed;
 static void JNICALL on_collection_start(jvmtiEnv *environment) {
     (void)environment;
     pj_gate_close();
+    pj_heap_gate_wait();
 }
 
 static void JNICALL on_collection_finish(jvmtiEnv *environment) {
@@ -43,6 +46,31 @@ void pj_hotspot_start(jvmtiEnv *environment, bool wanted, jvmtiEventCallbacks *c
 /* Collections go on after VMDeath, and are not announced. */
 void pj_hotspot_stop(void) {
     pj_gate_close_for_good();
+    pj_heap_gate_fence();
+}
+
+void pj_hotspot_close(void) {
+    pj_gate_close_for_good();
+    pj_heap_gate_close();
+}
+
+const char *pj_hotspot_open(JNIEnv *env) {
+    static bool is_tried;
+    static const char *why_not;
+    if (!is_tried) {
+        is_tried = true;
+#ifdef __x86_64__
+        why_not = !pj_klass_is_readable()               ? "the VM's classes cannot be read"
+                  : !pj_vm_flag("RewriteFrequentPairs") ? "another agent may watch fields"
+                                                        : pj_layout_start(jvmti, env, *env);
+#else
+        why_not = "the processor is not x86-64";
+#endif
+        if (why_not == NULL) {
+            pj_heap_gate_open(refusal == NULL);
+        }
+    }
+    return why_not;
 }
 
 /* An instance jfieldID is `offset << 2 | 2`; a static one points to a JNIid. */

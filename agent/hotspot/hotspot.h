@@ -12,6 +12,12 @@
  */
 void pj_hotspot_start(jvmtiEnv *environment, bool wanted, jvmtiEventCallbacks *callbacks);
 
+/* Lets threads enter the VM, the first time. Returns why they may not, as a phrase, or NULL. */
+const char *pj_hotspot_open(JNIEnv *env);
+
+/* For direct=off in a running VM. */
+void pj_hotspot_close(void);
+
 /* Ends direct access for good. Must be called from VMDeath. */
 void pj_hotspot_stop(void);
 
