@@ -9,6 +9,8 @@ add_library(prejni_agent SHARED agent.c binding.c loads.c options.c outputs.c
 add_subdirectory(report)
 set_target_properties(prejni_agent PROPERTIES OUTPUT_NAME prejni-agent)
 prejni_limit_exports(prejni_agent)
+# A jump through the PLT shows in functions as short as the replaced ones.
+target_compile_options(prejni_agent PRIVATE -fno-plt)
 target_include_directories(prejni_agent PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(prejni_agent PRIVATE prejni_hotspot prejni_members prejni_classpath
                       Threads::Threads ${CMAKE_DL_LIBS})

@@ -59,7 +59,7 @@ PJ_INLINE void copy_and_leave(JNIEnv *env, void *to, const void *from, size_t si
 }
 
 /* The VM has a special pointer for an empty array. NULL if the VM has to go on. */
-static void *get_elements(JNIEnv *env, jarray array, size_t header_size, size_t element_size) {
+PJ_INLINE void *get_elements(JNIEnv *env, jarray array, size_t header_size, size_t element_size) {
     pj_oop object = enter_range(env, array, 0, 1);
     if (PJ_UNLIKELY(object == 0)) {
         return NULL;
@@ -73,8 +73,8 @@ static void *get_elements(JNIEnv *env, jarray array, size_t header_size, size_t 
     return copy;
 }
 
-static bool release_elements(JNIEnv *env, jarray array, size_t header_size, size_t element_size,
-                             void *copy, jint mode) {
+PJ_INLINE bool release_elements(JNIEnv *env, jarray array, size_t header_size, size_t element_size,
+                                void *copy, jint mode) {
     pj_oop object = enter_range(env, array, 0, 1);
     if (PJ_UNLIKELY(object == 0)) {
         return false;

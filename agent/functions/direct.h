@@ -9,7 +9,7 @@
 #include <stdbool.h>
 
 /* Replaces them, the first time that direct access is possible. Live phase only. */
-void pj_direct_install(jvmtiEnv *jvmti, JNIEnv *env);
+void pj_direct_install(jvmtiEnv *environment, JNIEnv *env);
 
 /* Why calls into Java go through the VM although the rest is direct, or NULL. */
 const char *pj_direct_calls_refusal(void);
@@ -55,7 +55,8 @@ void pj_replace_references(jniNativeInterface *table);
 void pj_replace_arrays(jvmtiEnv *jvmti, JNIEnv *env, jniNativeInterface *table,
                        pj_direct_features features);
 void pj_replace_strings(JNIEnv *env, jniNativeInterface *table, pj_direct_features features);
-void pj_replace_buffers(jvmtiEnv *jvmti, jniNativeInterface *table, pj_direct_features features);
+void pj_replace_buffers(jvmtiEnv *environment, jniNativeInterface *table,
+                        pj_direct_features features);
 void pj_replace_calls(JNIEnv *env, jniNativeInterface *table, pj_direct_features features);
 
 #endif

@@ -10,6 +10,7 @@
 #define STORED(type, value)                                                                        \
     _Generic((value), jboolean : (type)((jboolean)(value)&1), default : (value))
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type */
 #define DEFINE_ACCESSORS(Type, type, member)                                                       \
     static void JNICALL set_##type(JNIEnv *env, jobject object, jfieldID field, type value) {      \
         if (PJ_LIKELY(object != NULL && pj_enter_heap(env))) {                                     \
@@ -49,6 +50,7 @@
         }                                                                                          \
         pj_vm_functions.SetStatic##Type##Field(env, klass, field, value);                          \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 PJ_PRIMITIVE_TYPES(DEFINE_ACCESSORS)
 

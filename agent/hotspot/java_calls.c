@@ -419,7 +419,8 @@ static bool proves_methods(JNIEnv *env) {
         find_method(env, "java/lang/CharSequence", "length", "()I", &sequence),
         find_method(env, "java/lang/String", "length", "()I", &string),
     };
-    jstring text = vm->ExceptionCheck(env) ? NULL : vm->NewStringUTF(env, "");
+    bool are_found = ids[0] != NULL && ids[1] != NULL && ids[2] != NULL && ids[3] != NULL;
+    jstring text = are_found ? vm->NewStringUTF(env, "") : NULL;
     if (text == NULL) {
         return false;
     }

@@ -101,7 +101,7 @@ static void read_shenandoah(void) {
     pj_layout.shenandoah.region_state = offset("ShenandoahHeapRegion", "_state");
     pj_layout.shenandoah.region_shift =
         *(const size_t *)variable("ShenandoahHeapRegion", "RegionSizeBytesShift", NULL);
-    if (!is_incomplete) {
+    if (!is_incomplete && in_set >= 0 && pinned_in_set >= 0) {
         pj_layout.shenandoah.regions = PJ_AT(uintptr_t *, heap, regions);
         pj_layout.shenandoah.base = PJ_AT(uintptr_t, pj_layout.shenandoah.regions[0], bottom);
         pj_layout.shenandoah.moving_states = 1U << in_set | 1U << pinned_in_set;

@@ -11,14 +11,17 @@ enum {
 
 struct pj_pinning pj_pinning = {.unblocked_at = UINT32_MAX};
 
-/* The VM's generated GetIntField starts by loading the counter, and testing its lowest bit. */
-static const volatile uint32_t *find_safepoint_counter(const jniNativeInterface *jni) {
-    static const uint8_t load_near[] = {0x44, 0x8b, 0x05};  /* mov r8d, [rip + x] */
-    static const uint8_t load_address[] = {0x49, 0xb8};     /* mov r8, x */
-    static const uint8_t load_far[] = {0x45, 0x8b, 0x00};   /* mov r8d, [r8] */
-    static const uint8_t test[] = {0x4c, 0x8b, 0xce,        /* mov r9, rsi */
-                                   0x41, 0xf6, 0xc0, 0x01}; /* test r8b, 1 */
-    const uint8_t *code = (const uint8_t *)(uintptr_t)jni->GetIntField;
+/*
+ * The VM's generated GetIntField starts by loading the counter, and testing its lowest bit. It uses
+ * two of r8 to r15, which may be one; builds differ in which.
+ */
+static const volatile uint32_t *counter_loaded_by(const uint8_t *code, uint8_t value,
+                                                  uint8_t pointer) {
+    const uint8_t load_near[] = {0x44, 0x8b, (uint8_t)(value << 3 | 5)}; /* mov value, [rip + x] */
+    const uint8_t load_address[] = {0x49, 0xb8 | pointer};               /* mov pointer, x */
+    const uint8_t load_far[] = {0x45, 0x8b, (uint8_t)(value << 3 | pointer)};
+    const uint8_t test[] = {0x4c, 0x8b, 0xce,             /* mov r9, rsi */
+                            0x41, 0xf6, 0xc0 | value, 1}; /* test value, 1 */
     if (memcmp(code, load_near, sizeof load_near) == 0 &&
         memcmp(code + 7, test, sizeof test) == 0) {
         int32_t distance;
@@ -30,6 +33,15 @@ static const volatile uint32_t *find_safepoint_counter(const jniNativeInterface 
         memcmp(code + 10, load_far, sizeof load_far) == 0 &&
         memcmp(code + 13, test, sizeof test) == 0) {
         memcpy((void *)&counter, code + 2, sizeof counter);
+    }
+    return counter;
+}
+
+static const volatile uint32_t *find_safepoint_counter(const jniNativeInterface *jni) {
+    const uint8_t *code = (const uint8_t *)(uintptr_t)jni->GetIntField;
+    const volatile uint32_t *counter = NULL;
+    for (uint8_t registers = 0; counter == NULL && registers < 8 * 8; registers++) {
+        counter = counter_loaded_by(code, registers / 8, registers % 8);
     }
     return counter;
 }
