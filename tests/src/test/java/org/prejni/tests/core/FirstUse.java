@@ -90,7 +90,17 @@ final class FirstUse {
     }
   }
 
-  static final class Hidden {}
+  @SuppressWarnings("serial")
+  static final class Hidden extends Exception {}
+
+  /** Verifying it takes the absent class. */
+  static final class Unlinkable {
+    private Unlinkable() {}
+
+    static Exception widen(Hidden hidden) {
+      return hidden;
+    }
+  }
 
   @SuppressWarnings("serial")
   static final class Lazy extends RuntimeException {
@@ -205,6 +215,13 @@ final class FirstUse {
         "make",
         "()V");
     expectMismatch("Lazy can change its field \"number\"", CONSTANT + INT, "Lazy", "number", "I");
+    expectMismatch("Unlinkable was not found", METHOD, "Unlinkable", "notify", "()V");
+    String[] damaged = {PREFIX + "Damaged", "run", "()V"};
+    expect(
+        true,
+        thrownBy(() -> bindOne(newLoader(), METHOD, damaged, true))
+            .toString()
+            .contains("Damaged cannot be used"));
     expectMismatch("Hidden was not found", METHOD, "Hidden", "run", "()V");
     expect("", takeLog());
   }
@@ -285,7 +302,9 @@ final class FirstUse {
         if (name.endsWith("$Hidden")) {
           throw new ClassNotFoundException(name);
         }
-        return super.findClass(name);
+        return name.endsWith("$Damaged")
+            ? defineClass(name, new byte[8], 0, 8)
+            : super.findClass(name);
       }
     };
   }
