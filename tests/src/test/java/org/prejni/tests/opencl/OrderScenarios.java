@@ -2,6 +2,7 @@ package org.prejni.tests.opencl;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.util.Arrays;
@@ -11,10 +12,12 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.prejni.opencl.CommandQueue;
 import org.prejni.opencl.DeviceBuffer;
 import org.prejni.opencl.Event;
 import org.prejni.opencl.Kernel;
+import org.prejni.opencl.Mapping;
 import org.prejni.opencl.OpenClException;
 import org.prejni.opencl.QueueOption;
 import org.prejni.opencl.Range;
@@ -91,6 +94,20 @@ final class OrderScenarios extends Scenarios {
     gate.complete();
     awaitEnd(launch);
     assertEquals(1, array[0]);
+  }
+
+  public void aFailurePassesOverCommandsThatCannotTakeIt() {
+    DeviceBuffer buffer = context.newBuffer(new int[] {1});
+    UserEvent failed = context.newUserEvent();
+    failed.fail(-5);
+    List<Consumer<Mapping>> between = List.of(mapping -> queue.marker(failed), Mapping::close);
+    for (Consumer<Mapping> enqueue : between) {
+      UserEvent gate = context.newUserEvent();
+      enqueue.accept(queue.after(gate).mapAsync(context.newBuffer(4), Mapping.Access.READ));
+      Event behind = queue.fill(buffer, 2);
+      gate.fail(-5);
+      assertThrows(OpenClException.class, behind::await);
+    }
   }
 
   public void aLargeTransferBehindAFailureFailsAndHoldsNothingUp() {

@@ -406,7 +406,7 @@ final class CommandGraph {
     }
   }
 
-  private static boolean isCleanUp(EventState state) {
+  static boolean isCleanUp(EventState state) {
     return state.command != null && state.command.isCleanUp();
   }
 

@@ -37,7 +37,9 @@ final class Ordering {
       for (EventState other = newest; other != null && left > 0; other = other.older) {
         if (other.queue == queue) {
           followInQueue(state, command, other);
-          left = other.command != null && other.command.followsAll() ? 0 : left - 1;
+          boolean standsForTheRest =
+              other.command != null && other.command.followsAll() && other.failure == 0;
+          left = standsForTheRest ? 0 : left - 1;
         }
       }
     } else {
@@ -90,10 +92,33 @@ final class Ordering {
   }
 
   private static void followInQueue(EventState state, Command command, @Nullable EventState other) {
-    if (other != null) {
-      Reason reason = other.failure == 0 ? Reason.QUEUE : Reason.ORDER_ONLY;
-      follow(state, other, reason, command.startsAfterEnds(), false);
+    if (other == null) {
+      return;
     }
+    EventState mayFail = other;
+    while (mayFail != null && (mayFail.failure != 0 || CommandGraph.isCleanUp(mayFail))) {
+      mayFail = aheadInQueue(mayFail);
+    }
+    if (mayFail != other) {
+      follow(state, other, Reason.ORDER_ONLY, command.startsAfterEnds(), false);
+    }
+    // A failure that is still to come would not pass through those in between.
+    if (mayFail != null) {
+      follow(state, mayFail, Reason.QUEUE, command.startsAfterEnds(), false);
+    }
+  }
+
+  /** Returns the latest command that stops both this one and all later ones of its queue. */
+  private static @Nullable EventState aheadInQueue(EventState state) {
+    boolean inOrder = state.queue != null && state.queue.inOrder;
+    EventState ahead = null;
+    for (Dependency edge = state.predecessors; edge != null; edge = edge.nextPredecessor) {
+      Command command = edge.from.command;
+      if (edge.reason == Reason.QUEUE && command != null && (inOrder || command.isBarrier())) {
+        ahead = edge.from;
+      }
+    }
+    return ahead;
   }
 
   private static void follow(
