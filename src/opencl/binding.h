@@ -16,6 +16,7 @@ typedef struct {
     prejni_class native;
     prejni_class out_of_memory;
     prejni_object_constant dispatcher;
+    prejni_long_field buffer_address;
     prejni_method buffer_base;
     prejni_method segment_base;
     prejni_method acquire_scope;

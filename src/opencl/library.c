@@ -16,6 +16,7 @@ static const prejni_member members[] = {
     PREJNI_CLASS(&pj_ids.out_of_memory, "java/lang/OutOfMemoryError"),
     PREJNI_OBJECT_FIELD(&pj_ids.dispatcher, PACKAGE "internal/driver/Native", "DISPATCHER",
                         "Lorg/prejni/dispatch/Dispatcher;"),
+    PREJNI_FIELD(&pj_ids.buffer_address, "java/nio/Buffer", "address"),
     PREJNI_METHOD(&pj_ids.buffer_base, "java/nio/Buffer", "base", "()Ljava/lang/Object;"),
     PREJNI_METHOD(&pj_ids.segment_base, FOREIGN "AbstractMemorySegmentImpl", "unsafeGetBase",
                   "()Ljava/lang/Object;", PREJNI_OPTIONAL),

@@ -24,7 +24,7 @@ PJ_NATIVE(jobject, wrap, jlong address, jint size) {
 }
 
 PJ_NATIVE(jlong, address, jobject buffer) {
-    return PJ_WORD((*env)->GetDirectBufferAddress(env, buffer));
+    return prejni_get_long(env, buffer, pj_ids.buffer_address);
 }
 
 PJ_NATIVE(jobject, arrayOfBuffer, jobject buffer) {

@@ -9,6 +9,9 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
@@ -142,6 +145,24 @@ final class ArrayScenarios extends Scenarios {
     stalled.await();
     assertArrayEquals(new int[] {9, 5, 1}, array);
     assertArrayEquals(new int[] {1}, ints(late));
+  }
+
+  public void viewsThatHideTheirArrayUseOnlyTheirPartOfIt() {
+    for (ByteOrder order : List.of(ByteOrder.LITTLE_ENDIAN, ByteOrder.BIG_ENDIAN)) {
+      IntBuffer view = ByteBuffer.allocate(13).position(1).order(order).asIntBuffer().put(1, 7);
+      UserEvent gate = context.newUserEvent();
+      Event stalled = queue.after(gate).readAsync(filledElsewhere(), view.slice(2, 1));
+      DeviceBuffer buffer = context.newBuffer(4);
+      CommandQueue other = context.newQueue();
+      other.write(buffer, view.asReadOnlyBuffer().position(1).limit(2));
+      other.read(buffer, view.slice(0, 1));
+      gate.complete();
+      stalled.await();
+      assertEquals(IntBuffer.wrap(new int[] {7, 7, 5}), view);
+    }
+    char[] text = new char[2];
+    queue.read(context.newBuffer(CharBuffer.wrap("abc", 1, 3)), text);
+    assertEquals("bc", new String(text));
   }
 
   public void partsOfOneArrayAreKernelArguments() {

@@ -115,7 +115,7 @@ class ProcessTest {
             .agent("report")
             .run(PrintsItsDevice.class)
             .assertClean();
-    outcome.assertPrinted("long globalX").assertPrinted("resolved ahead, 0 on demand");
+    outcome.assertPrinted("long address").assertPrinted("resolved ahead, 0 on demand");
   }
 
   @ParameterizedTest

@@ -73,7 +73,8 @@ public final class Native {
 
   static native void free(long address);
 
-  public static native long address(Buffer direct);
+  /** Returns the address of element 0: on the heap, from the start of the array's header. */
+  public static native long address(Buffer buffer);
 
   /** Returns the array behind any heap buffer, or null. */
   public static native @Nullable Object arrayOfBuffer(Buffer buffer);

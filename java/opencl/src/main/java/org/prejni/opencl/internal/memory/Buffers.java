@@ -50,6 +50,23 @@ final class Buffers {
     return element == char.class ? bytes.asCharBuffer() : bytes;
   }
 
+  static Buffer wrap(Object array) {
+    if (array instanceof byte[] bytes) {
+      return ByteBuffer.wrap(bytes);
+    } else if (array instanceof float[] floats) {
+      return FloatBuffer.wrap(floats);
+    } else if (array instanceof int[] ints) {
+      return IntBuffer.wrap(ints);
+    } else if (array instanceof double[] doubles) {
+      return DoubleBuffer.wrap(doubles);
+    } else if (array instanceof long[] longs) {
+      return LongBuffer.wrap(longs);
+    }
+    return array instanceof short[] shorts
+        ? ShortBuffer.wrap(shorts)
+        : CharBuffer.wrap((char[]) array);
+  }
+
   static Buffer swappedView(long address, long size, Class<?> element) {
     return view(Native.view(address, size).order(SWAPPED), element);
   }

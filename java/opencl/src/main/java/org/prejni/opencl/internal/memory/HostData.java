@@ -53,8 +53,7 @@ public final class HostData {
     this.address = isNative && converter == null ? start : 0;
     this.arena = isNative ? Segments.arenaOf(original) : null;
     this.start = start;
-    // A heap buffer that hides its array hides its place in it, too.
-    this.end = isNative || converter == null ? start + size : Long.MAX_VALUE;
+    this.end = start + size;
   }
 
   public static HostData of(Object host, boolean isTarget) {
@@ -92,15 +91,20 @@ public final class HostData {
       long start = (buffer.arrayOffset() + (long) buffer.position()) * element;
       return new HostData(buffer, buffer.array(), start, size, null);
     }
-    boolean isPlain = buffer.isDirect() && Buffers.isInNativeOrder(buffer);
-    if (!isPlain && size > Integer.MAX_VALUE) {
-      throw new IllegalArgumentException(
-          "a read-only heap buffer must be under 2 GiB; pass its array instead");
-    }
-    if (!buffer.isDirect()) {
-      return new HostData(buffer, Native.arrayOfBuffer(buffer), 0, size, buffer);
-    }
+    boolean isPlain = Buffers.isInNativeOrder(buffer);
     long address = Native.address(buffer) + buffer.position() * element;
+    if (!buffer.isDirect()) {
+      Object array = Native.arrayOfBuffer(buffer);
+      if (array == null) {
+        if (size > Integer.MAX_VALUE) {
+          throw new IllegalArgumentException("text must be under 2 GiB; pass a char[] instead");
+        }
+        return new HostData(buffer, null, 0, size, buffer);
+      }
+      // A view, or a read-only buffer, hides its place in the array from Java.
+      long start = address - Native.address(Buffers.wrap(array));
+      return new HostData(buffer, array, start, size, isPlain ? null : buffer);
+    }
     // A view of its own, since a confined arena's buffer cannot be used on the thread that copies.
     Buffer swapped = isPlain ? null : Buffers.swappedView(address, size, elementOf(buffer));
     return new HostData(buffer, NATIVE_MEMORY, address, size, swapped);
