@@ -1,8 +1,8 @@
 /* The agent's entry points and its life in the VM. */
 #include "binding.h"
 #include "functions/lookups.h"
-#include "hotspot/class_loading.h"
 #include "hotspot/hotspot.h"
+#include "hotspot/loaded_class.h"
 #include "outputs.h"
 #include "preload/preload.h"
 #include "preload/search.h"
@@ -29,8 +29,8 @@ static atomic_bool direct_off;
 /* A global reference to a Runnable, kept for good. */
 static _Atomic(jobject) last_task;
 
-static jclass load_class(JNIEnv *env, const char *name, jobject *loader) {
-    return pj_hotspot_load_class(env, jvmti, pj_lookups_bypass(env), name, loader);
+static jclass find_loaded_class(JNIEnv *env, const char *name, jobject *loader) {
+    return pj_find_loaded_class(env, jvmti, pj_lookups_bypass(env), name, loader);
 }
 
 static bool describe_class(JNIEnv *env, jclass klass, bool *is_initialised, jobject *loader) {
@@ -67,7 +67,7 @@ JNIEXPORT pj_agent_entry prejni_agent_interface;
 const pj_agent *prejni_agent_interface(uint32_t version) {
     static const pj_agent interface = {
         .uncached_jni = pj_lookups_bypass,
-        .load_class = load_class,
+        .find_loaded_class = find_loaded_class,
         .describe_class = describe_class,
         .resolve = resolve,
         .describe_member = describe_member,

@@ -41,8 +41,10 @@ static bool can_be_direct(JNIEnv *env, const pj_request *request) {
 static void note(jvmtiEnv *jvmti, JNIEnv *env, const pj_request *request) {
     const pj_declared member = {request->holder, request->name, request->descriptor, request->id,
                                 request->modifiers};
-    if (is_reported()) {
-        pj_members_add(jvmti, env, &member, PJ_ON_DEMAND);
+    /* Without an ID, a member that a manifest has listed would be added a second time. */
+    if (is_reported() && pj_members_find(env, request->holder, request->name, request->descriptor,
+                                         request->is_static) == NULL) {
+        pj_members_add(jvmti, env, &member, request->offset, PJ_ON_DEMAND);
     }
     if (pj_recording_has_started()) {
         pj_record_declared(env, request->klass, &member);

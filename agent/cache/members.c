@@ -52,7 +52,7 @@ static bool has_overpasses(jvmtiEnv *jvmti, jclass klass, pj_class *cached) {
     return cached->has_overpasses > 0;
 }
 
-void pj_members_add(jvmtiEnv *jvmti, JNIEnv *env, const pj_declared *declared,
+void pj_members_add(jvmtiEnv *jvmti, JNIEnv *env, const pj_declared *declared, uint32_t offset,
                     pj_member_source source) {
     pj_class *cached = pj_class_intern_reported(env, declared->holder);
     if (cached == NULL) {
@@ -69,7 +69,7 @@ void pj_members_add(jvmtiEnv *jvmti, JNIEnv *env, const pj_declared *declared,
     pj_map_entry *entry = pj_map_add(&cached->entries, key, declared->id);
     if (entry != NULL && entry->member.source == PJ_LOOKED_UP) {
         pj_member *member = &entry->member;
-        atomic_store_explicit(&member->offset, offset_of(declared), memory_order_relaxed);
+        atomic_store_explicit(&member->offset, offset, memory_order_relaxed);
         atomic_store_explicit(&member->modifiers, (uint16_t)declared->modifiers,
                               memory_order_relaxed);
         atomic_store_explicit(&member->source, (uint8_t)source, memory_order_release);

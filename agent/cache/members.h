@@ -16,7 +16,7 @@ const pj_member *pj_members_find(JNIEnv *env, jclass klass, const char *name,
                                  const char *descriptor, bool is_static);
 
 /* Its class is prepared. A member keeps its first source. No exception may be pending. */
-void pj_members_add(jvmtiEnv *jvmti, JNIEnv *env, const pj_declared *declared,
+void pj_members_add(jvmtiEnv *jvmti, JNIEnv *env, const pj_declared *declared, uint32_t offset,
                     pj_member_source source);
 
 /* Keeps a line for the report, about a member that a manifest lists and the class lacks. */

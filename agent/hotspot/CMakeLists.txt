@@ -1,5 +1,5 @@
 # All that knows HotSpot's internals.
-add_library(prejni_hotspot OBJECT allow_list.c boxes.c caller.c class_loading.c definer.c
+add_library(prejni_hotspot OBJECT allow_list.c boxes.c caller.c loaded_class.c definer.c
             field_table.c gate.c hotspot.c klass.c self_test.c vm_structs.c)
 target_include_directories(prejni_hotspot
                            PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)

@@ -108,8 +108,8 @@ static void on_missing(void *context, const pj_listed *listed, const pj_suggesti
 
 static void on_found(void *context, const pj_declared *declared) {
     const resolution *result = context;
-    pj_members_add(result->jvmti, result->env, declared, PJ_AHEAD);
     pj_member member = pj_member_of(declared);
+    pj_members_add(result->jvmti, result->env, declared, member.offset, PJ_AHEAD);
     /* The gate opens while the class loads its library. The JDK's own classes foretell nothing. */
     if (pj_member_why_not_direct(&member, declared->descriptor) == NULL && pj_klass_is_readable() &&
         !pj_klass_is_boot(pj_klass_of(result->env, declared->holder))) {

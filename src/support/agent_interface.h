@@ -44,10 +44,11 @@ typedef struct {
     /* The JNI functions, less the agent's own: for look-ups not worth caching or recording. */
     const pj_jni_functions *(*uncached_jni)(JNIEnv *env);
     /*
-     * Loads what FindClass would, and does not initialise it. `loader` starts as NULL and keeps a
-     * local reference for the next call. NULL if JNI has to, or with an exception pending.
+     * What FindClass would give, not initialised, if its loader knows it already. `loader` starts
+     * as NULL and keeps a local reference for the next call. NULL may come with an exception
+     * pending.
      */
-    jclass (*load_class)(JNIEnv *env, const char *name, jobject *loader);
+    jclass (*find_loaded_class)(JNIEnv *env, const char *name, jobject *loader);
     /*
      * Hears of a table's class. Gives its defining loader as a local reference, which may be NULL
      * if that is never collected. Returns false, with nothing given or pending, if JNI has to.

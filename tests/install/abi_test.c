@@ -120,7 +120,7 @@ static void agent_interface(void **state) {
     AT(pj_unboxed, value, 0, 8);
     AT(pj_unboxed, type, 8, 4);
     assert_int_equal(sizeof(pj_unboxed), 16);
-    COUNTING(0, 8, offsetof(pj_agent, uncached_jni), offsetof(pj_agent, load_class),
+    COUNTING(0, 8, offsetof(pj_agent, uncached_jni), offsetof(pj_agent, find_loaded_class),
              offsetof(pj_agent, describe_class), offsetof(pj_agent, resolve),
              offsetof(pj_agent, describe_member), offsetof(pj_agent, gate_offset),
              offsetof(pj_agent, join_gate), offsetof(pj_agent, why_not_direct),

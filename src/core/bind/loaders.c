@@ -83,9 +83,8 @@ static jclass find_array_of(JNIEnv *env, const char *name) {
 static jclass load_for_caller(JNIEnv *env, pj_class_finder *finder, const char *name) {
     const pj_agent *agent = pj_known_agent();
     if (agent != NULL) {
-        jclass loaded = agent->load_class(env, name, &finder->asked_loader);
-        /* A class that is absent gets the same words with and without the agent. */
-        if (loaded != NULL || !pj_clear_exception_if(env, PJ_LINKAGE_ERROR, PJ_NOT_FOUND)) {
+        jclass loaded = agent->find_loaded_class(env, name, &finder->asked_loader);
+        if (loaded != NULL || !pj_clear_exception_if(env, PJ_LINKAGE_ERROR, NULL)) {
             return loaded;
         }
     }

@@ -1,13 +1,12 @@
-#include "class_loading.h"
+#include "loaded_class.h"
 
 #include "klass.h"
 
 #include <dlfcn.h>
 #include <string.h>
 
-/* JVM_FindClassFromCaller, which is behind Class.forName. */
-typedef jclass JNICALL class_finder(JNIEnv *env, const char *name, jboolean initialises,
-                                    jobject loader, jclass caller);
+/* JVM_FindLoadedClass, which is behind ClassLoader.findLoadedClass. */
+typedef jclass JNICALL class_finder(JNIEnv *env, jobject loader, jstring name);
 
 /* In JNI_OnLoad the caller is this class, and FindClass asks it whose library is being loaded. */
 static jclass library_owner(JNIEnv *env, jvmtiEnv *jvmti, const jniNativeInterface *jni,
@@ -47,18 +46,21 @@ static jobject loader_of_caller(JNIEnv *env, jvmtiEnv *jvmti, const jniNativeInt
     return loader;
 }
 
-jclass pj_hotspot_load_class(JNIEnv *env, jvmtiEnv *jvmti, const jniNativeInterface *jni,
-                             const char *name, jobject *loader) {
+jclass pj_find_loaded_class(JNIEnv *env, jvmtiEnv *jvmti, const jniNativeInterface *jni,
+                            const char *name, jobject *loader) {
     static _Atomic(class_finder *) known;
 
     class_finder *find = known;
     if (find == NULL) {
-        find = (class_finder *)dlsym(RTLD_DEFAULT, "JVM_FindClassFromCaller");
+        find = (class_finder *)dlsym(RTLD_DEFAULT, "JVM_FindLoadedClass");
         known = find;
     }
     if (find == NULL || !pj_klass_is_readable() ||
         (*loader == NULL && (*loader = loader_of_caller(env, jvmti, jni)) == NULL)) {
         return NULL;
     }
-    return find(env, name, JNI_FALSE, *loader, NULL);
+    jstring string = jni->NewStringUTF(env, name);
+    jclass klass = string == NULL ? NULL : find(env, *loader, string);
+    jni->DeleteLocalRef(env, string);
+    return klass;
 }
