@@ -46,7 +46,7 @@ public record Page(Path file, Node document) {
   static List<Page> all() throws IOException {
     try (Stream<Path> docs = Files.walk(Build.source().resolve("docs"))) {
       Stream<String> names = docs.map(Path::toString).filter(name -> name.endsWith(".md")).sorted();
-      return Stream.concat(Stream.of("README.md"), names).map(Page::named).toList();
+      return Stream.concat(Stream.of("README.md", "CHANGELOG.md"), names).map(Page::named).toList();
     }
   }
 
