@@ -185,9 +185,10 @@ final class RandomProgram {
       case 14 -> launchNative();
       case 15 -> overwrite(pick(arrays));
       case 16 -> {
-        switch (random.nextInt(3)) {
+        switch (random.nextInt(4)) {
           case 0 -> finish(pick(queues));
           case 1 -> map();
+          case 2 -> share(pick(queues));
           default -> recent().forEach(command -> command.userEvents.forEach(this::set));
         }
       }
@@ -319,6 +320,11 @@ final class RandomProgram {
             }
           }
         });
+  }
+
+  /** From now on the binding has to reckon with other libraries' commands. */
+  private void share(Queue queue) {
+    log.add("share " + queue.index() + " as " + realQueues.get(queue).handle());
   }
 
   private void addUserEvent() {

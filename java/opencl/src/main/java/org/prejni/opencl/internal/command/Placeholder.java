@@ -23,6 +23,8 @@ final class Placeholder extends Listener {
     long first = 0;
     try {
       first = driver.enqueue(Cl.clEnqueueMarkerWithWaitList, queue.raw, new long[0]);
+      // Rusticl ends the commands of one flush together, so these must not share the next one's.
+      queue.flush();
       long second =
           driver.enqueue(Cl.clEnqueueMarkerWithWaitList, queue.raw, new long[] {done.raw});
       driver.callIgnoringError(Cl.clReleaseEvent, second, 0);
