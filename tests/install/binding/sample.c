@@ -1,6 +1,6 @@
 /*
- * A binding that uses each part of the C API, for Sample.java. It is both C and C++, and keeps to
- * the first release's API, so that it builds against any version and for any system.
+ * A binding that uses each part of the C API, for Sample.java. It is both C and C++, and builds for
+ * any system.
  */
 #include <prejni/prejni.h>
 
