@@ -31,6 +31,7 @@ public final class MappedRange extends Handle {
   public record Bytes(boolean isSvm, long offset, long size) implements Extent {}
 
   /** Of an image. In an array of 1D images, the second axis steps by the slice pitch. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   public record Pixels(long[] origin, long[] sides, int pixelSize, boolean rowsAreSlices)
       implements Extent {}
 
@@ -42,6 +43,7 @@ public final class MappedRange extends Handle {
   // Set by the map, for whoever has seen it end.
   private volatile boolean isMapped;
   private long address;
+  private long skippedBytes;
   private long size;
   private long rowPitch;
   private long slicePitch;
@@ -133,7 +135,7 @@ public final class MappedRange extends Handle {
    */
   public synchronized ByteBuffer open(Runnable whenCollected) {
     checked();
-    HostView opened = new HostView(address, size, source.backing, false);
+    HostView opened = new HostView(address + skippedBytes, size, source.backing, false);
     view = opened;
     return opened.open(access != OVERWRITE, access == READ, whenCollected);
   }
@@ -204,15 +206,16 @@ public final class MappedRange extends Handle {
       if (source.extent instanceof Pixels pixels) {
         long[] row = {0};
         long[] slice = {0};
+        long skipped = pixels.rowsAreSlices && driver.mapsFromFirstLayer() ? pixels.origin[1] : 0;
         address =
             driver.create(
                 Cl.clEnqueueMapImage,
                 raw,
                 memory,
                 0,
-                access,
-                pixels.origin,
-                pixels.sides,
+                skipped > 0 && access == OVERWRITE ? WRITE : access,
+                new long[] {pixels.origin[0], pixels.origin[1] - skipped, pixels.origin[2]},
+                new long[] {pixels.sides[0], pixels.sides[1] + skipped, pixels.sides[2]},
                 row,
                 slice,
                 waits.length,
@@ -220,6 +223,7 @@ public final class MappedRange extends Handle {
                 made);
         rowPitch = row[0];
         slicePitch = slice[0];
+        skippedBytes = skipped * slicePitch;
         size =
             pixels.sides[0] * pixels.pixelSize
                 + (pixels.sides[1] - 1) * (pixels.rowsAreSlices ? slicePitch : rowPitch)

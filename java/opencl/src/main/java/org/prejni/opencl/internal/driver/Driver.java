@@ -64,6 +64,11 @@ public final class Driver {
     return !isOclgrind && !isRusticl;
   }
 
+  /** Rusticl maps an array of 1D images from its first layer, whichever was asked for. */
+  public boolean mapsFromFirstLayer() {
+    return isRusticl;
+  }
+
   public boolean has(Cl function) {
     return version >= function.since && function.address != 0;
   }
