@@ -93,12 +93,15 @@ public final class Mapping implements AutoCloseable {
   public void close() {
     Callbacks.checkMayBlock("Mapping.close");
     boolean isMapped = map.hasEnded();
-    range.close();
-    EventState unmap = range.unmap();
-    if (unmap != null && isMapped) {
-      context.await("Mapping.close", unmap);
+    try {
+      range.close();
+      EventState unmap = range.unmap();
+      if (unmap != null && isMapped) {
+        context.await("Mapping.close", unmap);
+      }
+    } finally {
+      Reference.reachabilityFence(this);
     }
-    Reference.reachabilityFence(this);
   }
 
   private void awaitMap() {

@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.prejni.opencl.CommandQueue;
@@ -226,7 +227,7 @@ final class ArrayScenarios extends Scenarios {
             reads.stream().map(read -> read.get().future()).toList();
         while (arrays.stream().anyMatch(array -> filledEnds(array) == 0)
             && ends.stream().noneMatch(CompletableFuture::isDone)) {
-          Thread.yield();
+          LockSupport.parkNanos(50_000);
         }
         gate.complete();
         overtook = midway.join();

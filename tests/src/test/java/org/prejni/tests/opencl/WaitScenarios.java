@@ -21,6 +21,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.function.Executable;
 import org.prejni.opencl.CommandQueue;
@@ -183,7 +184,7 @@ final class WaitScenarios extends Scenarios {
         CompletableFuture.runAsync(
             () -> {
               while (!isWaiting(caller)) {
-                Thread.yield();
+                LockSupport.parkNanos(50_000);
               }
               caller.interrupt();
             });

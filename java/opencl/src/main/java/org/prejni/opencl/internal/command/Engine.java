@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.prejni.opencl.internal.driver.Scope;
 import org.prejni.opencl.internal.memory.HostData;
@@ -17,6 +18,9 @@ import org.prejni.opencl.internal.memory.Staging;
 public final class Engine {
   /** The wait of a producer for one command, after which it stages more all the same. */
   private static final long PRODUCER_WAIT_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  /** The pause while another thread takes a step that a caller needs. */
+  private static final long STEP_WAIT_NANOS = 50_000;
 
   public final Events events;
   public final Callbacks callbacks;
@@ -107,7 +111,7 @@ public final class Engine {
       }
       if (oldest == null) {
         completion.advance();
-        Thread.yield();
+        LockSupport.parkNanos(STEP_WAIT_NANOS);
       } else {
         waiter.await(oldest, EventWaiter.FOREVER);
       }

@@ -34,6 +34,7 @@ public final class Launch extends Command {
   public record Target(Handle handle, Object argumentLock, String name, List<String> parameters) {}
 
   /** The host data among the arguments. Each argument has the index of its use, or -1. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   public record HostArguments(Scope scope, HostUse[] uses, int[] useOf) {}
 
   private final Target kernel;

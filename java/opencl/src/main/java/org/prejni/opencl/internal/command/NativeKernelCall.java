@@ -82,7 +82,7 @@ public final class NativeKernelCall extends Command {
     try {
       // A buffer that is passed twice has one copy, if it needs one.
       Map<List<Long>, HostView> views = new LinkedHashMap<>();
-      Map<HostView, ByteBuffer> opened = new IdentityHashMap<>();
+      IdentityHashMap<HostView, ByteBuffer> opened = new IdentityHashMap<>();
       List<ByteBuffer> buffers = new ArrayList<>();
       try {
         LongBuffer addresses =

@@ -54,9 +54,10 @@ public final class Frame {
           }
         }
       }
+      return result;
+    } finally {
       // Until here, an owner's cleaner must not close its handle.
       Reference.reachabilityFence(arguments);
-      return result;
     }
   }
 

@@ -33,10 +33,10 @@ public final class Scope extends Handle {
 
   /** The caller is a user of this handle. */
   public Handle adopt(String kind, long child, LongConsumer free) {
+    // Made now, since freeing must work without memory.
+    Runnable release = () -> free.accept(child);
     return add(
         new Handle(kind, child) {
-          private final Runnable release = () -> free.accept(child);
-
           @Override
           protected void free() {
             Scope.this.release(this, release);

@@ -155,10 +155,13 @@ public final class HostData {
             "host data",
             address,
             unused -> {
-              if (arena != null) {
-                Native.keepArenaOpen(arena, false);
+              try {
+                if (arena != null) {
+                  Native.keepArenaOpen(arena, false);
+                }
+              } finally {
+                Reference.reachabilityFence(original);
               }
-              Reference.reachabilityFence(original);
             });
     if (arena != null) {
       Native.keepArenaOpen(arena, true);

@@ -62,8 +62,11 @@ public final class HostView {
             owner.release();
           }
         });
-    owner.acquireAgain();
-    Reference.reachabilityFence(bytes);
+    try {
+      owner.acquireAgain();
+    } finally {
+      Reference.reachabilityFence(bytes);
+    }
     ByteBuffer given = readOnly ? bytes.asReadOnlyBuffer().order(ByteOrder.nativeOrder()) : bytes;
     shown = new WeakReference<>(given);
     return given;
