@@ -1,5 +1,5 @@
 # All that knows HotSpot's internals.
-add_library(prejni_hotspot OBJECT allow_list.c boxes.c caller.c class_loading.c definer.c
+add_library(prejni_hotspot OBJECT allow_list.c boxes.c caller.c loaded_class.c definer.c
             field_table.c gate.c heap_gate.c hotspot.c java_calls.c klass.c layout.c pinning.c
             self_test.c vm_structs.c)
 target_include_directories(prejni_hotspot

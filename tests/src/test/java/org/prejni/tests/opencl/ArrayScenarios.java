@@ -9,12 +9,16 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.prejni.opencl.CommandQueue;
@@ -144,6 +148,24 @@ final class ArrayScenarios extends Scenarios {
     assertArrayEquals(new int[] {1}, ints(late));
   }
 
+  public void viewsThatHideTheirArrayUseOnlyTheirPartOfIt() {
+    for (ByteOrder order : List.of(ByteOrder.LITTLE_ENDIAN, ByteOrder.BIG_ENDIAN)) {
+      IntBuffer view = ByteBuffer.allocate(13).position(1).order(order).asIntBuffer().put(1, 7);
+      UserEvent gate = context.newUserEvent();
+      Event stalled = queue.after(gate).readAsync(filledElsewhere(), view.slice(2, 1));
+      DeviceBuffer buffer = context.newBuffer(4);
+      CommandQueue other = context.newQueue();
+      other.write(buffer, view.asReadOnlyBuffer().position(1).limit(2));
+      other.read(buffer, view.slice(0, 1));
+      gate.complete();
+      stalled.await();
+      assertEquals(IntBuffer.wrap(new int[] {7, 7, 5}), view);
+    }
+    char[] text = new char[2];
+    queue.read(context.newBuffer(CharBuffer.wrap("abc", 1, 3)), text);
+    assertEquals("bc", new String(text));
+  }
+
   public void partsOfOneArrayAreKernelArguments() {
     float[] array = {1, 2, 10, 20, -1};
     FloatBuffer x = FloatBuffer.wrap(array, 0, 2);
@@ -205,7 +227,7 @@ final class ArrayScenarios extends Scenarios {
             reads.stream().map(read -> read.get().future()).toList();
         while (arrays.stream().anyMatch(array -> filledEnds(array) == 0)
             && ends.stream().noneMatch(CompletableFuture::isDone)) {
-          Thread.yield();
+          LockSupport.parkNanos(50_000);
         }
         gate.complete();
         overtook = midway.join();
