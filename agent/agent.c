@@ -1,6 +1,7 @@
 /* The agent's entry points and its life in the VM. */
 #include "binding.h"
 #include "functions/lookups.h"
+#include "hotspot/heap_gate.h"
 #include "hotspot/hotspot.h"
 #include "hotspot/loaded_class.h"
 #include "outputs.h"
@@ -24,8 +25,6 @@ static jvmtiEnv *jvmti;
 static pj_load at_launch;
 
 static atomic_bool running;
-/* A later load may say direct=off after the first has started. */
-static atomic_bool direct_off;
 /* A global reference to a Runnable, kept for good. */
 static _Atomic(jobject) last_task;
 
@@ -38,20 +37,16 @@ static bool describe_class(JNIEnv *env, jclass klass, bool *is_initialised, jobj
 }
 
 static bool resolve(JNIEnv *env, pj_request *request) {
-    return pj_resolve_member(jvmti, env, request, !direct_off);
+    return pj_resolve_member(jvmti, env, request);
 }
 
 static void describe_member(JNIEnv *env, pj_request *request) {
-    pj_describe_member(jvmti, env, request, !direct_off);
+    pj_describe_member(jvmti, env, request);
 }
 
 static const char *refusal(JNIEnv *env) {
     (void)env;
-    return direct_off ? "the agent has the option direct=off" : pj_hotspot_refusal();
-}
-
-static bool unbox(JNIEnv *env, jobjectArray array, jsize start, jsize count, pj_unboxed *out) {
-    return !direct_off && pj_hotspot_unbox(env, array, start, count, out);
+    return pj_hotspot_refusal();
 }
 
 static void run_at_death(JNIEnv *env, jobject runnable) {
@@ -71,10 +66,9 @@ const pj_agent *prejni_agent_interface(uint32_t version) {
         .describe_class = describe_class,
         .resolve = resolve,
         .describe_member = describe_member,
-        .gate_offset = pj_hotspot_gate_offset,
-        .join_gate = pj_hotspot_join_gate,
+        .gate = &pj_accessor_gate,
+        .enter_heap = pj_hotspot_enter_heap,
         .why_not_direct = refusal,
-        .unbox = unbox,
         .run_at_death = run_at_death,
     };
     return version == PJ_AGENT_VERSION && atomic_load(&running) ? &interface : NULL;
@@ -125,7 +119,7 @@ static void run_last_task(JNIEnv *env) {
     }
 }
 
-/* The gate shuts first: with JDK-8355631, collections are no longer announced in here. */
+/* The fence comes back first: with JDK-8355631, collections are no longer announced in here. */
 static void JNICALL on_death(jvmtiEnv *environment, JNIEnv *env) {
     (void)environment;
     pj_hotspot_stop();
@@ -145,7 +139,7 @@ static bool join_vm(JavaVM *java_vm) {
         .ClassPrepare = pj_preload_on_prepare,
         .DataDumpRequest = on_dump,
     };
-    pj_hotspot_start(jvmti, !direct_off, &callbacks);
+    pj_hotspot_start(jvmti, &callbacks);
     /* Direct access is unsound without VMDeath, so the agent runs only once it is promised. */
     if ((*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks) != JVMTI_ERROR_NONE ||
         (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, NULL) !=
@@ -208,7 +202,9 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *java_vm, char *text, void *reserved)
         pj_options_print_help(stdout);
         exit(EXIT_SUCCESS);
     }
-    direct_off = at_launch.options.direct_off;
+    if (at_launch.options.direct_off) {
+        pj_hotspot_close();
+    }
     if (!start(java_vm) || !enable(JVMTI_EVENT_VM_START) || !enable(JVMTI_EVENT_VM_INIT)) {
         stop_start("this JVM offers no JVMTI, or refuses it; start it without the agent");
     }
@@ -256,7 +252,6 @@ static bool load_late(JavaVM *java_vm, const char *text) {
     }
     if (load->options.direct_off) {
         /* Handles that are direct already take the JNI path once the gate is shut. */
-        direct_off = true;
         pj_hotspot_close();
     }
     pj_load_apply(jvmti, env, load);

@@ -31,10 +31,10 @@ bool pj_describe_class(jvmtiEnv *jvmti, JNIEnv *env, jclass klass, bool *is_init
     return pj_custom_definer(jvmti, env, klass, loader);
 }
 
-static bool can_be_direct(JNIEnv *env, const pj_request *request) {
+static bool can_be_direct(const pj_request *request) {
     const pj_member member = {.offset = request->offset, .modifiers = (uint16_t)request->modifiers};
     return request->offset != 0 && pj_member_why_not_direct(&member, request->descriptor) == NULL &&
-           pj_hotspot_is_direct(env);
+           pj_hotspot_refusal() == NULL;
 }
 
 /* For the report and the recording. The request has its `modifiers` and `holder`. */
@@ -51,9 +51,8 @@ static void note(jvmtiEnv *jvmti, JNIEnv *env, const pj_request *request) {
     }
 }
 
-void pj_describe_member(jvmtiEnv *jvmti, JNIEnv *env, pj_request *request, bool direct_wanted) {
-    /* Until a load is applied, the VM may not be live, and cannot be checked. */
-    request->is_direct = direct_wanted && pj_latest_load() != NULL && can_be_direct(env, request);
+void pj_describe_member(jvmtiEnv *jvmti, JNIEnv *env, pj_request *request) {
+    request->is_direct = can_be_direct(request);
     note(jvmti, env, request);
 }
 
@@ -72,7 +71,7 @@ static bool get_holder(jvmtiEnv *jvmti, pj_request *request) {
                                                    &request->holder)) == JVMTI_ERROR_NONE;
 }
 
-bool pj_resolve_member(jvmtiEnv *jvmti, JNIEnv *env, pj_request *request, bool direct_wanted) {
+bool pj_resolve_member(jvmtiEnv *jvmti, JNIEnv *env, pj_request *request) {
     const pj_member *cached = pj_members_find(env, request->klass, request->name,
                                               request->descriptor, request->is_static);
     request->id = cached != NULL ? cached->id : pj_ask_jni(pj_lookups_bypass(env), env, request);
@@ -89,13 +88,13 @@ bool pj_resolve_member(jvmtiEnv *jvmti, JNIEnv *env, pj_request *request, bool d
 
     /* Each call of JVMTI costs about as much as the look-up, so only needed ones are made. */
     bool is_noted = is_reported() || pj_recording_has_started();
-    if (!is_noted && (!direct_wanted || request->offset == 0)) {
+    if (!is_noted && (pj_hotspot_refusal() != NULL || request->offset == 0)) {
         return true;
     }
     bool is_described = (cached != NULL || get_modifiers(jvmti, request)) &&
                         ((!is_noted && !request->is_static) || get_holder(jvmti, request));
     if (is_described) {
-        pj_describe_member(jvmti, env, request, direct_wanted);
+        pj_describe_member(jvmti, env, request);
     } else if (pj_recording_has_started()) {
         pj_record_gap();
     }

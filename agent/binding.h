@@ -9,8 +9,7 @@
 bool pj_describe_class(jvmtiEnv *jvmti, JNIEnv *env, jclass klass, bool *is_initialised,
                        jobject *loader);
 
-/* These make no field direct unless `direct_wanted`. */
-bool pj_resolve_member(jvmtiEnv *jvmti, JNIEnv *env, pj_request *request, bool direct_wanted);
-void pj_describe_member(jvmtiEnv *jvmti, JNIEnv *env, pj_request *request, bool direct_wanted);
+bool pj_resolve_member(jvmtiEnv *jvmti, JNIEnv *env, pj_request *request);
+void pj_describe_member(jvmtiEnv *jvmti, JNIEnv *env, pj_request *request);
 
 #endif

@@ -32,10 +32,7 @@ void pj_load_apply(jvmtiEnv *jvmti, JNIEnv *env, pj_load *load) {
     latest = load;
     /* The cache comes first, since the manifests fill it. */
     pj_lookups_start(jvmti, env, !options->cache_off);
-    if (!options->direct_off) {
-        pj_hotspot_check(env);
-        pj_direct_install(jvmti, env);
-    }
+    pj_direct_install(jvmti, env);
     if (pj_options_observe(options)) {
         pj_lookup_stats_start(jvmti);
     }

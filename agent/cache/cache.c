@@ -23,7 +23,7 @@ const char *pj_cache_start(jvmtiEnv *environment, JNIEnv *env,
             return "another agent replaced JNI functions first";
         }
     }
-    pj_caller_start(env, jni);
+    pj_caller_start(env);
     return NULL;
 }
 

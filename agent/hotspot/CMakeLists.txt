@@ -1,7 +1,6 @@
 # All that knows HotSpot's internals.
-add_library(prejni_hotspot OBJECT allow_list.c boxes.c caller.c loaded_class.c definer.c
-            field_table.c gate.c heap_gate.c hotspot.c java_calls.c klass.c layout.c pinning.c
-            self_test.c vm_structs.c)
+add_library(prejni_hotspot OBJECT allow_list.c caller.c definer.c field_table.c heap_gate.c
+            hotspot.c java_calls.c klass.c layout.c loaded_class.c pinning.c vm_structs.c)
 target_include_directories(prejni_hotspot
                            PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(prejni_hotspot PUBLIC prejni_jni Threads::Threads ${CMAKE_DL_LIBS})

@@ -2,8 +2,9 @@
 #define PJ_AGENT_HOTSPOT_ALLOW_LIST_H
 
 #include <jvmti.h>
+#include <stdbool.h>
 
-/* Why the gate is not known to be sound in this HotSpot, or NULL. After pj_vm_open. */
-const char *pj_allow_list_refusal(jvmtiEnv *jvmti);
+/* Whether objects move only between JVMTI's two collection events. After pj_vm_open. */
+bool pj_collections_are_announced(jvmtiEnv *jvmti);
 
 #endif

@@ -1,5 +1,6 @@
 #include "caller.h"
 
+#include "layout.h"
 #include "vm_structs.h"
 
 #include <classfile_constants.h>
@@ -11,9 +12,7 @@ enum {
     /* In a code heap's map, a segment that belongs to no block. */
     FREE_SENTINEL = 0xff,
     /* From an interpreted frame's pointer to its method, on x86-64. */
-    INTERPRETER_FRAME_METHOD_OFFSET = -3 * 8,
-    /* The JNIEnv is a member of the JavaThread, which is smaller than this. */
-    MOST_THREAD_BYTES = 8192
+    INTERPRETER_FRAME_METHOD_OFFSET = -3 * 8
 };
 
 /* The VM reserves its code heaps as it starts, and never moves them. */
@@ -32,7 +31,6 @@ static struct {
     /* From the JNIEnv. */
     ptrdiff_t last_java_sp, last_java_pc, last_java_fp;
     ptrdiff_t blob, blob_name, blob_method;
-    ptrdiff_t access_flags, const_method, constants, pool_holder;
 } offsets;
 
 /* The address of the name that all compiled native methods share, once one has been seen. */
@@ -60,7 +58,7 @@ static uintptr_t find_blob(uintptr_t pc) {
 
 static pj_caller interpreted_caller(uintptr_t frame) {
     uintptr_t method = frame == 0 ? 0 : word_at(frame, INTERPRETER_FRAME_METHOD_OFFSET);
-    return method != 0 && (*(const uint16_t *)(method + (uintptr_t)offsets.access_flags) &
+    return method != 0 && (*(const uint16_t *)(method + (uintptr_t)pj_layout.method.access_flags) &
                            JVM_ACC_NATIVE) != 0
                ? method
                : PJ_CALLER_UNKNOWN;
@@ -91,43 +89,21 @@ pj_caller pj_caller_of(JNIEnv *env) {
 }
 
 pj_klass pj_caller_class(pj_caller method) {
-    return word_at(word_at(word_at(method, offsets.const_method), offsets.constants),
-                   offsets.pool_holder);
+    return word_at(
+        word_at(word_at(method, pj_layout.method.const_method), pj_layout.method.constants),
+        pj_layout.method.pool_holder);
 }
 
-/* The current platform thread's JavaThread, or 0. May leave an exception. */
-static uintptr_t current_thread(JNIEnv *env, const jniNativeInterface *jni) {
-    bool has_carriers = pj_vm_offset("JavaThread", "_vthread") >= 0;
-    jclass type = jni->FindClass(env, "java/lang/Thread");
-    jfieldID address = type == NULL ? NULL : jni->GetFieldID(env, type, "eetop", "J");
-    jmethodID current =
-        address == NULL
-            ? NULL
-            : jni->GetStaticMethodID(env, type,
-                                     has_carriers ? "currentCarrierThread" : "currentThread",
-                                     "()Ljava/lang/Thread;");
-    jobject thread = current == NULL ? NULL : jni->CallStaticObjectMethod(env, type, current);
-    return thread == NULL ? 0 : (uintptr_t)jni->GetLongField(env, thread, address);
-}
-
-static bool find_anchor(JNIEnv *env, const jniNativeInterface *jni) {
-    uintptr_t thread = 0;
-    if (jni->PushLocalFrame(env, 4) == JNI_OK) {
-        thread = current_thread(env, jni);
-        jni->PopLocalFrame(env, NULL);
-    }
-    jni->ExceptionClear(env);
-    uintptr_t env_at = (uintptr_t)env - thread;
-    ptrdiff_t anchor = pj_vm_offset("JavaThread", "_anchor");
+static bool find_anchor(JNIEnv *env) {
     ptrdiff_t sp = pj_vm_offset("JavaFrameAnchor", "_last_Java_sp");
     ptrdiff_t pc = pj_vm_offset("JavaFrameAnchor", "_last_Java_pc");
     ptrdiff_t fp = pj_vm_offset("JavaFrameAnchor", "_last_Java_fp");
-    if (env_at >= MOST_THREAD_BYTES || (anchor | sp | pc | fp) < 0) {
+    if ((sp | pc | fp) < 0 || !pj_layout_finds_thread(env)) {
         return false;
     }
-    offsets.last_java_sp = anchor + sp - (ptrdiff_t)env_at;
-    offsets.last_java_pc = anchor + pc - (ptrdiff_t)env_at;
-    offsets.last_java_fp = anchor + fp - (ptrdiff_t)env_at;
+    offsets.last_java_sp = pj_layout.thread.anchor + sp;
+    offsets.last_java_pc = pj_layout.thread.anchor + pc;
+    offsets.last_java_fp = pj_layout.thread.anchor + fp;
     return true;
 }
 
@@ -164,18 +140,15 @@ static bool find_methods(void) {
         /* Its place on JDK 17 and 21. */
         offsets.blob_method = pj_vm_offset("CompiledMethod", "_method");
     }
-    offsets.access_flags = pj_vm_offset("Method", "_access_flags");
-    offsets.const_method = pj_vm_offset("Method", "_constMethod");
-    offsets.constants = pj_vm_offset("ConstMethod", "_constants");
-    offsets.pool_holder = pj_vm_offset("ConstantPool", "_pool_holder");
-    return (offsets.blob | offsets.blob_name | offsets.blob_method | offsets.access_flags |
-            offsets.const_method | offsets.constants | offsets.pool_holder) >= 0;
+    return (offsets.blob | offsets.blob_name | offsets.blob_method | pj_layout.method.access_flags |
+            pj_layout.method.const_method | pj_layout.method.constants |
+            pj_layout.method.pool_holder) >= 0;
 }
 
-bool pj_caller_start(JNIEnv *env, const jniNativeInterface *jni) {
+bool pj_caller_start(JNIEnv *env) {
 #ifndef __x86_64__
     return false;
 #endif
-    is_started = find_heaps() && find_methods() && find_anchor(env, jni);
+    is_started = find_heaps() && find_methods() && find_anchor(env);
     return is_started;
 }

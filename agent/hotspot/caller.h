@@ -19,7 +19,7 @@ enum {
 };
 
 /* Called once, after pj_klass_start succeeded. If it returns false, every caller is unknown. */
-bool pj_caller_start(JNIEnv *env, const jniNativeInterface *jni);
+bool pj_caller_start(JNIEnv *env);
 
 /* `env` is the calling thread's. */
 pj_caller pj_caller_of(JNIEnv *env);

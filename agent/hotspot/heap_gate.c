@@ -4,6 +4,7 @@
 #include "system_barrier.h"
 #include "vm_structs.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
@@ -11,21 +12,27 @@
 #include <time.h>
 
 enum {
-    /* Registering for the barrier takes 10 ms, in which the process can't end: a short one skips
-     * it.
-     */
+    /* Registering for the barrier keeps the process from ending for 10 ms. A short one skips it. */
     UNFENCE_AFTER_NANOSECONDS = 100000000,
     YIELDS_BEFORE_SLEEPING = 100
 };
 
 struct pj_entries pj_entries = {PJ_ENTRY_CLOSED, PJ_ENTRY_CLOSED};
+/* Each reason to block reads takes 1 from `read_blocks`. The first is that they have not begun. */
+prejni_gate_words_ pj_accessor_gate = {.poll_mask = PJ_ENTRY_CLOSED, .read_blocks = -1};
 
-/* Guards changes of the entries. A collection does not take it. */
+/* Guards changes of the entries. Its holder never calls the VM, so a collection may take it. */
 static pthread_mutex_t changing = PTHREAD_MUTEX_INITIALIZER;
 static bool may_unfence;
 static bool is_closed;
-/* Set before the fence goes, and cleared once it is back on every thread. */
-static atomic_bool needs_barrier;
+static bool has_sequences;
+
+/* What a collection has to run. Set before the fence goes, and cleared only if it stops working. */
+typedef bool barrier(void);
+static _Atomic(barrier *) needed_barrier;
+
+/* Only the VM's own thread touches it. */
+static unsigned running_collections;
 
 static struct {
     const uintptr_t *current;
@@ -38,31 +45,41 @@ static void sleep_for(long nanoseconds) {
     }
 }
 
-/* Makes every thread's stores visible, and makes it see this thread's. */
-static bool synchronise(void) {
-    bool has_barrier = pj_system_barrier();
-    if (!has_barrier) {
-        sleep_for(PJ_STORE_DELAY_NANOSECONDS);
-    }
-    return has_barrier;
+static void add_read_blocks(int32_t count) {
+    __atomic_fetch_sub(&pj_accessor_gate.read_blocks, count, __ATOMIC_SEQ_CST);
 }
 
-/* The caller holds the lock. */
-static void change_to(pj_entry entry) {
-    may_unfence = false;
+/* The caller holds the lock. Inline accessors have no load barrier. */
+static void set_heap_entry(pj_entry entry) {
     atomic_store(&pj_entries.heap, entry);
-    if (atomic_load(&needs_barrier)) {
-        synchronise();
+    __atomic_store_n(&pj_accessor_gate.poll_mask,
+                     pj_layout.heap.barrier == PJ_NO_BARRIER ? entry : PJ_ENTRY_CLOSED,
+                     __ATOMIC_SEQ_CST);
+}
+
+/*
+ * The caller holds the lock. Afterwards no inline read is under way, and the state of each thread
+ * that came in without a fence is visible.
+ */
+static void stop_relying_on_collections(void) {
+    may_unfence = false;
+    set_heap_entry(atomic_load(&pj_entries.vm));
+    add_read_blocks(1);
+    barrier *run = atomic_load(&needed_barrier);
+    if (run != NULL && !run()) {
+        sleep_for(PJ_STORE_DELAY_NANOSECONDS);
     }
 }
 
 static void *unfence(void *unused) {
     sleep_for(UNFENCE_AFTER_NANOSECONDS);
-    bool has_barrier = pj_system_barrier();
+    bool restarts = has_sequences && pj_restarting_barrier();
+    bool has_barrier = restarts || pj_system_barrier();
     pthread_mutex_lock(&changing);
     if (has_barrier && may_unfence) {
-        atomic_store(&needs_barrier, true);
-        atomic_store(&pj_entries.heap, PJ_ENTRY_UNFENCED);
+        atomic_store(&needed_barrier, restarts ? pj_restarting_barrier : pj_system_barrier);
+        set_heap_entry(PJ_ENTRY_UNFENCED);
+        add_read_blocks(restarts ? -1 : 0);
     }
     pthread_mutex_unlock(&changing);
     return unused;
@@ -81,7 +98,21 @@ static void unfence_later(void) {
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
+/* glibc registers each thread's struct rseq from 2.35 on. Otherwise reads get one of no effect. */
+static void find_sequences(void) {
+    /* Initial-exec, so that it lies at one distance from the thread pointer in every thread. */
+    static _Thread_local uint64_t unregistered[2] __attribute__((tls_model("initial-exec")));
+    const ptrdiff_t *offset = dlsym(RTLD_DEFAULT, "__rseq_offset");
+    const unsigned *size = dlsym(RTLD_DEFAULT, "__rseq_size");
+    has_sequences = offset != NULL && size != NULL && *size >= sizeof unregistered;
+    pj_accessor_gate.rseq =
+        has_sequences ? *offset : (intptr_t)unregistered - (intptr_t)__builtin_thread_pointer();
+}
+
 void pj_heap_gate_open(bool collections_are_announced) {
+    find_sequences();
+    pj_accessor_gate.thread_state = pj_layout.thread.state;
+    pj_accessor_gate.polling_word = pj_layout.thread.polling_word;
     thread_list.current = pj_vm_static("ThreadsSMRSupport", "_java_thread_list");
     thread_list.length = pj_vm_offset("ThreadsList", "_length");
     thread_list.threads = pj_vm_offset("ThreadsList", "_threads");
@@ -91,8 +122,8 @@ void pj_heap_gate_open(bool collections_are_announced) {
     pthread_mutex_lock(&changing);
     if (!is_closed) {
         atomic_store(&pj_entries.vm, entry);
-        atomic_store(&pj_entries.heap, entry);
-        may_unfence = collections_are_announced && !vm_has_barrier && thread_list.current != NULL &&
+        set_heap_entry(entry);
+        may_unfence = collections_are_announced && thread_list.current != NULL &&
                       (thread_list.length | thread_list.threads) >= 0;
         if (may_unfence) {
             unfence_later();
@@ -101,17 +132,7 @@ void pj_heap_gate_open(bool collections_are_announced) {
     pthread_mutex_unlock(&changing);
 }
 
-void pj_heap_gate_wait(void) {
-    if (!atomic_load(&needs_barrier)) {
-        return;
-    }
-    if (!pj_system_barrier()) {
-        /* As under a new seccomp filter. Only this collection has to wait in its place. */
-        pj_entry unfenced = PJ_ENTRY_UNFENCED;
-        atomic_compare_exchange_strong(&pj_entries.heap, &unfenced, PJ_ENTRY_FENCED);
-        sleep_for(PJ_STORE_DELAY_NANOSECONDS);
-        atomic_store(&needs_barrier, false);
-    }
+static void wait_for_threads(void) {
     /* The list does not change during a safepoint. */
     uintptr_t list = *thread_list.current;
     const uintptr_t *threads = PJ_AT(const uintptr_t *, list, thread_list.threads);
@@ -130,9 +151,33 @@ void pj_heap_gate_wait(void) {
     }
 }
 
+void pj_heap_gate_begin_collection(void) {
+    running_collections++;
+    /* Comes first: if no barrier is needed yet, reads must not begin during this collection. */
+    add_read_blocks(1);
+    barrier *run = atomic_load(&needed_barrier);
+    if (run == NULL || running_collections > 1) {
+        return;
+    }
+    if (!run()) {
+        /* As under a new seccomp filter. Only this collection has to wait in its place. */
+        pj_heap_gate_fence();
+        atomic_store(&needed_barrier, NULL);
+    }
+    wait_for_threads();
+}
+
+/* The first may come without its start. */
+void pj_heap_gate_end_collection(void) {
+    if (running_collections != 0) {
+        running_collections--;
+        add_read_blocks(-1);
+    }
+}
+
 void pj_heap_gate_fence(void) {
     pthread_mutex_lock(&changing);
-    change_to(atomic_load(&pj_entries.vm));
+    stop_relying_on_collections();
     pthread_mutex_unlock(&changing);
 }
 
@@ -140,6 +185,6 @@ void pj_heap_gate_close(void) {
     pthread_mutex_lock(&changing);
     is_closed = true;
     atomic_store(&pj_entries.vm, PJ_ENTRY_CLOSED);
-    change_to(PJ_ENTRY_CLOSED);
+    stop_relying_on_collections();
     pthread_mutex_unlock(&changing);
 }

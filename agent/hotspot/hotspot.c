@@ -1,76 +1,44 @@
 #include "hotspot.h"
 
 #include "allow_list.h"
-#include "boxes.h"
-#include "gate.h"
 #include "heap_gate.h"
-#include "layout.h"
-#include "self_test.h"
+#include "java_thread.h"
+#include "oops.h"
 #include "vm_structs.h"
 
-#include <pthread.h>
+#include <link.h>
 #include <stdatomic.h>
+#include <string.h>
 
-#define NO_BARRIER "the kernel refuses membarrier"
+static const char not_started[] = "the agent has not started yet";
 
 static jvmtiEnv *jvmti;
-static bool is_wanted;
-
-/* Guards the decision. Not held across a call into the JVM. */
-static pthread_mutex_t deciding = PTHREAD_MUTEX_INITIALIZER;
-static atomic_bool is_decided;
-static const char *refusal;
-static bool knows_headers;
-/* Written only by start_gate. */
-static atomic_bool has_gate;
-static atomic_bool gate_has_failed;
+static _Atomic(const char *) refusal = not_started;
 
 static void JNICALL on_collection_start(jvmtiEnv *environment) {
     (void)environment;
-    pj_gate_close();
-    pj_heap_gate_wait();
+    pj_heap_gate_begin_collection();
 }
 
 static void JNICALL on_collection_finish(jvmtiEnv *environment) {
     (void)environment;
-    pj_gate_reopen();
+    pj_heap_gate_end_collection();
 }
 
-void pj_hotspot_start(jvmtiEnv *environment, bool wanted, jvmtiEventCallbacks *callbacks) {
+void pj_hotspot_start(jvmtiEnv *environment, jvmtiEventCallbacks *callbacks) {
     jvmti = environment;
-    is_wanted = wanted;
     callbacks->GarbageCollectionStart = on_collection_start;
     callbacks->GarbageCollectionFinish = on_collection_finish;
 }
 
 /* Collections go on after VMDeath, and are not announced. */
 void pj_hotspot_stop(void) {
-    pj_gate_close_for_good();
     pj_heap_gate_fence();
 }
 
 void pj_hotspot_close(void) {
-    pj_gate_close_for_good();
+    refusal = "the agent has the option direct=off";
     pj_heap_gate_close();
-}
-
-const char *pj_hotspot_open(JNIEnv *env) {
-    static bool is_tried;
-    static const char *why_not;
-    if (!is_tried) {
-        is_tried = true;
-#ifdef __x86_64__
-        why_not = !pj_klass_is_readable()               ? "the VM's classes cannot be read"
-                  : !pj_vm_flag("RewriteFrequentPairs") ? "another agent may watch fields"
-                                                        : pj_layout_start(jvmti, env, *env);
-#else
-        why_not = "the processor is not x86-64";
-#endif
-        if (why_not == NULL) {
-            pj_heap_gate_open(refusal == NULL);
-        }
-    }
-    return why_not;
 }
 
 /* An instance jfieldID is `offset << 2 | 2`; a static one points to a JNIid. */
@@ -90,7 +58,7 @@ static bool enable(jvmtiEvent event) {
     return (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, event, NULL) == JVMTI_ERROR_NONE;
 }
 
-/* The end comes first, or a start could go without its end and leave the gate closed. */
+/* The end comes first, or a start could go without its end and block reads for good. */
 static bool watch_collections(void) {
     const jvmtiCapabilities events = {.can_generate_garbage_collection_events = 1};
     return (*jvmti)->AddCapabilities(jvmti, &events) == JVMTI_ERROR_NONE &&
@@ -98,72 +66,54 @@ static bool watch_collections(void) {
            enable(JVMTI_EVENT_GARBAGE_COLLECTION_START);
 }
 
+/* dlopen with RTLD_NOLOAD would search the disk for it. */
+static int is_debugger(struct dl_phdr_info *library, size_t size, void *unused) {
+    (void)size;
+    (void)unused;
+    return strcmp(basename(library->dlpi_name), "libjdwp.so") == 0;
+}
+
 static const char *check(JNIEnv *env) {
-    if (!is_wanted) {
-        return "the option direct=off";
+#ifndef __x86_64__
+    return "the processor is not x86-64";
+#endif
+    if (!pj_klass_is_readable()) {
+        return pj_klass_refusal();
     }
-    const char *unlisted =
-        pj_vm_open(jvmti) ? pj_allow_list_refusal(jvmti) : "the VM is not HotSpot";
-    if (unlisted != NULL) {
-        return unlisted;
+    if (dl_iterate_phdr(is_debugger, NULL) != 0) {
+        return "a debugger's watchpoints would miss direct access";
     }
-    if (!pj_gate_is_possible()) {
-        return NO_BARRIER;
+    /* The VM turns this off when an agent takes the capability to watch fields. */
+    if (!pj_vm_flag("RewriteFrequentPairs")) {
+        return "another agent may watch fields";
     }
-    if (!watch_collections()) {
-        return "the VM does not announce its collections";
-    }
-    bool passed = (*env)->PushLocalFrame(env, 8) == JNI_OK;
-    if (passed) {
-        passed = pj_self_test(env, jvmti);
-        (*env)->PopLocalFrame(env, NULL);
-    }
-    (*env)->ExceptionClear(env);
-    return passed ? NULL : "the self-test failed";
+    return pj_layout_start(jvmti, env, *env);
 }
 
-/* Threads that race here each check the VM, and the first to finish decides. */
-void pj_hotspot_check(JNIEnv *env) {
-    if (!atomic_load(&is_decided)) {
+const char *pj_hotspot_open(JNIEnv *env) {
+    const char *undecided = not_started;
+    if (refusal == undecided) {
         const char *found = check(env);
-        /* Some vendors' 17 and 21 have compact headers of another layout. */
-        bool is_known =
-            found == NULL && (pj_vm_jdk(jvmti) >= 25 || !pj_vm_flag("UseCompactObjectHeaders"));
-        pthread_mutex_lock(&deciding);
-        if (!atomic_load(&is_decided)) {
-            refusal = found;
-            knows_headers = is_known;
-            atomic_store(&is_decided, true);
+        if (found == NULL) {
+            pj_heap_gate_open(pj_collections_are_announced(jvmti) && watch_collections());
         }
-        pthread_mutex_unlock(&deciding);
+        /* direct=off may have come meanwhile. */
+        atomic_compare_exchange_strong(&refusal, &undecided, found);
     }
-}
-
-static void start_gate(void) {
-    has_gate = pj_gate_start();
-    gate_has_failed = !has_gate;
-    if (has_gate && knows_headers) {
-        pj_boxes_allow();
-    }
-}
-
-bool pj_hotspot_start_gate(void) {
-    static pthread_once_t starting = PTHREAD_ONCE_INIT;
-    return atomic_load(&is_decided) && refusal == NULL &&
-           pthread_once(&starting, start_gate) == 0 && has_gate;
-}
-
-bool pj_hotspot_is_direct(JNIEnv *env) {
-    pj_hotspot_check(env);
-    return pj_hotspot_start_gate();
+    return refusal;
 }
 
 const char *pj_hotspot_refusal(void) {
-    if (!is_decided) {
-        return "the agent has not started yet";
+    return refusal;
+}
+
+char *pj_hotspot_enter_heap(JNIEnv *env, jobject object) {
+    if (!pj_enter_heap(env)) {
+        return NULL;
     }
-    if (refusal != NULL || gate_has_failed) {
-        return refusal != NULL ? refusal : "the gate could not be started";
+    pj_oop address = pj_peek(object);
+    if (address == 0) {
+        pj_leave_vm(env);
     }
-    return !has_gate || pj_gate_await() ? NULL : NO_BARRIER;
+    return (char *)address;
 }

@@ -7,18 +7,20 @@
  * and calls the VM's own function, which blocks as it should.
  *
  * The fence is most of what a short function costs. pj_enter_heap leaves it out where the other
- * side makes up for it: see gate.h.
+ * side makes up for it: see heap_gate.h.
  */
 #ifndef PJ_AGENT_HOTSPOT_JAVA_THREAD_H
 #define PJ_AGENT_HOTSPOT_JAVA_THREAD_H
 
 #include "layout.h"
 
+#include <prejni/internal/encoding.h>
+
 #include <stdatomic.h>
 
 enum {
-    PJ_THREAD_IN_NATIVE = 4,
-    PJ_THREAD_IN_VM = 6,
+    PJ_THREAD_IN_NATIVE = PREJNI_THREAD_IN_NATIVE,
+    PJ_THREAD_IN_VM = PREJNI_THREAD_IN_VM,
     PJ_THREAD_IN_JAVA = 8,
     PJ_STACK_GUARD_ENABLED = 3,
     PJ_POLL_ARMED = 1,
@@ -28,11 +30,16 @@ enum {
 
 #define PJ_POLL_DISARMED (~(uintptr_t)PJ_POLL_ARMED)
 
-typedef enum {
-    PJ_ENTRY_UNFENCED,
-    PJ_ENTRY_FENCED,
-    PJ_ENTRY_CLOSED
-} pj_entry;
+/*
+ * A way of entering is also a mask for the polling word, which is never 0. So one test tells that
+ * a thread needs no fence and that its poll is not armed.
+ */
+typedef intptr_t pj_entry;
+enum {
+    PJ_ENTRY_UNFENCED = PJ_POLL_ARMED,
+    PJ_ENTRY_FENCED = ~0,
+    PJ_ENTRY_CLOSED = ~2
+};
 
 /* How threads enter at present. Written only by heap_gate.c. */
 extern struct pj_entries {
@@ -88,16 +95,12 @@ PJ_INLINE void pj_fence(void) {
 PJ_INLINE bool pj_enter_by(JNIEnv *env, const _Atomic(pj_entry) *way, bool expects_fence) {
     pj_set_thread_state(env, PJ_THREAD_IN_VM);
     pj_entry entry = atomic_load_explicit(way, memory_order_acquire);
-    if (__builtin_expect(entry != PJ_ENTRY_UNFENCED, expects_fence)) {
+    if (__builtin_expect((pj_polling_word(env) & (uintptr_t)entry) != 0, expects_fence)) {
         pj_fence();
-        if (PJ_UNLIKELY(entry == PJ_ENTRY_CLOSED)) {
+        if (PJ_UNLIKELY(entry == PJ_ENTRY_CLOSED || pj_poll_is_armed(env))) {
             pj_leave_vm(env);
             return false;
         }
-    }
-    if (PJ_UNLIKELY(pj_poll_is_armed(env))) {
-        pj_leave_vm(env);
-        return false;
     }
     pj_compiler_barrier();
     return true;

@@ -1,5 +1,6 @@
 #include "klass.h"
 
+#include "oops.h"
 #include "vm_structs.h"
 
 #include <link.h>
@@ -7,20 +8,17 @@
 struct pj_klass_layout pj_klass_layout;
 
 static struct {
-    ptrdiff_t layout_helper;
     ptrdiff_t bottom_klass;
     ptrdiff_t class_loader_data;
     ptrdiff_t class_loader;
     ptrdiff_t methods;
 } offsets;
 
-static uintptr_t word_at(uintptr_t base, ptrdiff_t offset) {
-    return *(const uintptr_t *)(base + (uintptr_t)offset);
-}
+static const char *refusal = "the agent has not started yet";
 
 /* Its top two bits are 10 for an array of references and 11 for one of primitives. */
 static uint32_t array_tag(pj_klass klass) {
-    return *(const uint32_t *)(klass + (uintptr_t)offsets.layout_helper) >> 30;
+    return (uint32_t)pj_layout_helper(klass) >> 30;
 }
 
 bool pj_klass_is_array(pj_klass klass) {
@@ -28,21 +26,22 @@ bool pj_klass_is_array(pj_klass klass) {
 }
 
 bool pj_klass_bottom_is_initialised(pj_klass klass) {
-    pj_klass element = array_tag(klass) == 2 ? word_at(klass, offsets.bottom_klass) : klass;
+    pj_klass element =
+        array_tag(klass) == 2 ? PJ_AT(uintptr_t, klass, offsets.bottom_klass) : klass;
     return pj_klass_is_array(element) || pj_klass_is_initialised(element);
 }
 
 uintptr_t pj_klass_loader_data(pj_klass klass) {
-    return word_at(klass, offsets.class_loader_data);
+    return PJ_AT(uintptr_t, klass, offsets.class_loader_data);
 }
 
 bool pj_klass_is_boot(pj_klass klass) {
-    return word_at(pj_klass_loader_data(klass), offsets.class_loader) == 0;
+    return PJ_AT(uintptr_t, pj_klass_loader_data(klass), offsets.class_loader) == 0;
 }
 
 /* An Array<Method*> starts with its length. */
 jint pj_klass_method_count(pj_klass klass) {
-    return *(const jint *)word_at(klass, offsets.methods);
+    return *(const jint *)PJ_AT(uintptr_t, klass, offsets.methods);
 }
 
 /* The segment of libjvm that has its code. Written only by pj_klass_start. */
@@ -74,22 +73,20 @@ bool pj_is_vm_function(uintptr_t function) {
 }
 
 static bool read_layout(const jniNativeInterface *jni) {
-    const int *klass_at = pj_vm_static("java_lang_Class", "_klass_offset");
     int initialised = pj_vm_constant("InstanceKlass::fully_initialized");
-    offsets.layout_helper = pj_vm_offset("Klass", "_layout_helper");
     offsets.bottom_klass = pj_vm_offset("ObjArrayKlass", "_bottom_klass");
     offsets.class_loader_data = pj_vm_offset("Klass", "_class_loader_data");
     offsets.class_loader = pj_vm_offset("ClassLoaderData", "_class_loader");
     offsets.methods = pj_vm_offset("InstanceKlass", "_methods");
     ptrdiff_t init_state_offset = pj_vm_offset("InstanceKlass", "_init_state");
-    if (klass_at == NULL || initialised < 0 ||
-        (offsets.layout_helper | offsets.bottom_klass | offsets.class_loader_data |
+    if (pj_layout.klass.of_mirror == 0 || initialised < 0 ||
+        (pj_layout.klass.layout_helper | offsets.bottom_klass | offsets.class_loader_data |
          offsets.class_loader | offsets.methods | init_state_offset) < 0) {
         return false;
     }
     pj_klass_layout.get_long = jni->GetLongField;
     /* As the VM spells the ID of an instance field. */
-    pj_klass_layout.klass_field = (jfieldID)((uintptr_t)*klass_at << 2 | 2);
+    pj_klass_layout.klass_field = (jfieldID)((uintptr_t)pj_layout.klass.of_mirror << 2 | 2);
     pj_klass_layout.init_state_offset = init_state_offset;
     pj_klass_layout.initialised = (uint8_t)initialised;
     pj_klass_layout.clears_in_pauses =
@@ -112,7 +109,7 @@ static bool passes_self_test(JNIEnv *env, const jniNativeInterface *jni) {
            pj_klass_is_initialised(found) && pj_klass_is_boot(found);
 }
 
-const char *pj_klass_start(jvmtiEnv *jvmti, JNIEnv *env, const jniNativeInterface *jni) {
+static const char *check(jvmtiEnv *jvmti, JNIEnv *env, const jniNativeInterface *jni) {
     pj_klass_layout.is_same = jni->IsSameObject;
     dl_iterate_phdr(find_code, (void *)(uintptr_t)(*jvmti)->GetVersionNumber);
     jint jdk = pj_vm_jdk(jvmti);
@@ -133,6 +130,16 @@ const char *pj_klass_start(jvmtiEnv *jvmti, JNIEnv *env, const jniNativeInterfac
     if (!pj_is_vm_function((uintptr_t)jni->GetLongField)) {
         return "another agent replaced JNI functions first";
     }
+    pj_layout_read(jvmti);
     pj_klass_layout.is_readable = read_layout(jni) && passes_self_test(env, jni);
     return pj_klass_is_readable() ? NULL : "the self-test failed";
+}
+
+const char *pj_klass_start(jvmtiEnv *jvmti, JNIEnv *env, const jniNativeInterface *jni) {
+    refusal = check(jvmti, env, jni);
+    return refusal;
+}
+
+const char *pj_klass_refusal(void) {
+    return refusal;
 }

@@ -40,6 +40,9 @@ static inline bool pj_klass_is_readable(void) {
     return atomic_load_explicit(&pj_klass_layout.is_readable, memory_order_acquire);
 }
 
+/* What pj_klass_start has returned. */
+const char *pj_klass_refusal(void);
+
 /* Whether a JNI function is the VM's own, and not one that an agent put in its place. Works
  * after pj_klass_start, whatever that said. */
 bool pj_is_vm_function(uintptr_t function);

@@ -173,15 +173,20 @@ static bool has_known_constants(void) {
            pj_vm_offset("JNIHandleBlock", "_next") == offsetof(pj_handle_block, next);
 }
 
+bool pj_layout_finds_thread(JNIEnv *env) {
+    uintptr_t base = PJ_AT(uintptr_t, env, in_thread("_stack_base"));
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    return here < base && base - here < PJ_AT(size_t, env, in_thread("_stack_size")) &&
+           PJ_AT(int, env, pj_layout.thread.state) == PJ_THREAD_IN_NATIVE;
+}
+
 /* The polling word is followed by the polling page. It is armed, disarmed or a stack watermark. */
 static bool proves_thread(JNIEnv *env) {
     uintptr_t base = PJ_AT(uintptr_t, env, in_thread("_stack_base"));
     uintptr_t end = base - PJ_AT(size_t, env, in_thread("_stack_size"));
-    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
     uintptr_t word = PJ_AT(volatile uintptr_t, env, pj_layout.thread.polling_word);
     uintptr_t page = PJ_AT(volatile uintptr_t, env, pj_layout.thread.polling_word + 8);
-    return !is_incomplete && end < here && here < base &&
-           PJ_AT(int, env, pj_layout.thread.state) == PJ_THREAD_IN_NATIVE &&
+    return !is_incomplete && pj_layout_finds_thread(env) &&
            PJ_AT(uintptr_t, env, pj_layout.thread.stack_end) == end &&
            PJ_AT(uintptr_t, env, pj_layout.thread.stack_end - 8) == base &&
            PJ_AT(unsigned, env, pj_layout.thread.stack_guard_state) <= PJ_STACK_GUARD_ENABLED &&
@@ -257,11 +262,13 @@ static bool proves_objects(JNIEnv *env, const jniNativeInterface *jni) {
     return agrees;
 }
 
-const char *pj_layout_start(jvmtiEnv *jvmti, JNIEnv *env, const jniNativeInterface *jni) {
-    jint jdk = pj_vm_jdk(jvmti);
-    read_thread(jdk);
+void pj_layout_read(jvmtiEnv *jvmti) {
+    read_thread(pj_vm_jdk(jvmti));
     read_metadata();
-    if (!read_heap(jdk)) {
+}
+
+const char *pj_layout_start(jvmtiEnv *jvmti, JNIEnv *env, const jniNativeInterface *jni) {
+    if (!read_heap(pj_vm_jdk(jvmti))) {
         return "this collector or header layout is not known";
     }
     if (is_incomplete || !has_known_constants()) {

@@ -35,7 +35,7 @@ typedef enum {
     PJ_KLASS_IN_MARK
 } pj_header_kind;
 
-/* Written only by pj_layout_start. An offset that this JDK lacks is negative. */
+/* Written only by pj_layout_read and pj_layout_start. An offset that this JDK lacks is negative. */
 extern struct pj_layout {
     /* Members of the JavaThread, as offsets from its JNIEnv. */
     struct {
@@ -99,8 +99,14 @@ extern struct pj_layout {
     } shenandoah;
 } pj_layout __attribute__((visibility("hidden")));
 
+/* Fills in the parts for threads and metadata, unproved. Called once, by pj_klass_start. */
+void pj_layout_read(jvmtiEnv *jvmti);
+
+/* Whether the calling thread's JavaThread is where `thread.start` says. */
+bool pj_layout_finds_thread(JNIEnv *env);
+
 /*
- * Fills in pj_layout and proves it on the calling thread, through `jni`, the VM's own functions.
+ * Fills in the rest and proves it all on the calling thread, through `jni`, the VM's own functions.
  * Returns why it could not, as a phrase, or NULL. Called once, after pj_klass_start has succeeded.
  */
 const char *pj_layout_start(jvmtiEnv *jvmti, JNIEnv *env, const jniNativeInterface *jni);

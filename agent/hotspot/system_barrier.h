@@ -21,10 +21,20 @@ static inline long pj_membarrier(int command) {
  * Registers the process if need be, which takes about 10 ms: the first time, and after a checkpoint
  * was restored. It can fail at any time, as under a new seccomp filter.
  */
+static inline bool pj_registered_barrier(int command, int registration) {
+    return pj_membarrier(command) == 0 ||
+           (pj_membarrier(registration) == 0 && pj_membarrier(command) == 0);
+}
+
 static inline bool pj_system_barrier(void) {
-    return pj_membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0 ||
-           (pj_membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) == 0 &&
-            pj_membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0);
+    return pj_registered_barrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED,
+                                 MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
+}
+
+/* Also makes each thread abandon the restartable sequence that it is in. Needs Linux 5.10. */
+static inline bool pj_restarting_barrier(void) {
+    return pj_registered_barrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_RSEQ,
+                                 MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_RSEQ);
 }
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "cache/members.h"
 #include "hotspot/field_table.h"
-#include "hotspot/hotspot.h"
 #include "hotspot/klass.h"
 #include "members/resolver.h"
 #include "support/utf8.h"
@@ -108,13 +107,7 @@ static void on_missing(void *context, const pj_listed *listed, const pj_suggesti
 
 static void on_found(void *context, const pj_declared *declared) {
     const resolution *result = context;
-    pj_member member = pj_member_of(declared);
-    pj_members_add(result->jvmti, result->env, declared, member.offset, PJ_AHEAD);
-    /* The gate opens while the class loads its library. The JDK's own classes foretell nothing. */
-    if (pj_member_why_not_direct(&member, declared->descriptor) == NULL && pj_klass_is_readable() &&
-        !pj_klass_is_boot(pj_klass_of(result->env, declared->holder))) {
-        pj_hotspot_start_gate();
-    }
+    pj_members_add(result->jvmti, result->env, declared, pj_member_of(declared).offset, PJ_AHEAD);
 }
 
 static void mark_reached(condition_state *state) {

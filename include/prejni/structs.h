@@ -1,5 +1,5 @@
 /*
- * Moving several primitive fields of one object to or from a C struct, in one pass of the gate.
+ * Moving several primitive fields of one object to or from a C struct.
  *
  *   static const prejni_mapping point_fields[] = {
  *       PREJNI_MAP(&ids.x, struct point, x),
@@ -30,12 +30,14 @@
  */
 PREJNI_INLINE_ bool prejni_read_fields(JNIEnv *env, jobject object, const prejni_mapping *fields,
                                        size_t count, void *record) {
-    return prejni_move_(env, object, fields, count, record, false);
+    return PREJNI_LIKELY_(prejni_read_directly_(object, fields, count, record)) ||
+           prejni_move_through_jni_(env, object, fields, count, record, false);
 }
 
 PREJNI_INLINE_ bool prejni_write_fields(JNIEnv *env, jobject object, const prejni_mapping *fields,
                                         size_t count, const void *record) {
-    return prejni_move_(env, object, fields, count, (void *)(uintptr_t)record, true);
+    return PREJNI_LIKELY_(prejni_write_directly_(env, object, fields, count, record)) ||
+           prejni_move_through_jni_(env, object, fields, count, (void *)(uintptr_t)record, true);
 }
 
 #endif

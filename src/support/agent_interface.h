@@ -34,12 +34,6 @@ typedef struct {
     jclass holder;
 } pj_request;
 
-/* An array element: `type` is a box's prejni_type, 0 for null, or else PREJNI_TYPE_OBJECT. */
-typedef struct {
-    jvalue value;
-    uint32_t type;
-} pj_unboxed;
-
 typedef struct {
     /* The JNI functions, less the agent's own: for look-ups not worth caching or recording. */
     const pj_jni_functions *(*uncached_jni)(JNIEnv *env);
@@ -58,14 +52,13 @@ typedef struct {
     bool (*resolve)(JNIEnv *env, pj_request *request);
     /* For any other. The library has found `modifiers`, `offset` and `holder`; adds `is_direct`. */
     void (*describe_member)(JNIEnv *env, pj_request *request);
-    /* Where each thread's gate words are, from its thread pointer. */
-    ptrdiff_t (*gate_offset)(void);
-    /* Opens the calling thread's gate if it is new and may be open. */
-    void (*join_gate)(void);
+    /* For the inline accessors; <prejni/internal/encoding.h> describes it. */
+    const struct prejni_gate_words_ *gate;
+    /* The address of an object, which stays there until the thread leaves the gate; NULL for JNI.
+     */
+    char *(*enter_heap)(JNIEnv *env, jobject object);
     /* Why fields go through JNI, or NULL if access is direct. */
     const char *(*why_not_direct)(JNIEnv *env);
-    /* Reads elements of an Object[], all within its bounds. Returns false if JNI has to. */
-    bool (*unbox)(JNIEnv *env, jobjectArray array, jsize start, jsize count, pj_unboxed *out);
     /* Has the VM's death run this Runnable. There is one for the process; repeats are ignored. */
     void (*run_at_death)(JNIEnv *env, jobject runnable);
 } pj_agent;

@@ -33,16 +33,14 @@ PROBE(void, refusalWithPending)(JNIEnv *env, jclass probe, jthrowable pending) {
     find_agent(PJ_AGENT_VERSION)->why_not_direct(env);
 }
 
-PROBE(jboolean, unbox)(JNIEnv *env, jclass probe, jobjectArray boxes, jintArray types) {
-    (void)probe;
-    for (jsize i = 0; i < (*env)->GetArrayLength(env, boxes); i++) {
-        pj_unboxed element;
-        if (!find_agent(PJ_AGENT_VERSION)->unbox(env, boxes, i, 1, &element)) {
-            return JNI_FALSE;
-        }
-        (*env)->SetIntArrayRegion(env, types, i, 1, &(jint){(jint)element.type});
-    }
-    return JNI_TRUE;
+PROBE(jboolean, isUnfenced)(JNIEnv *env, jclass probe) {
+    (void)env, (void)probe;
+    return __atomic_load_n(&find_agent(PJ_AGENT_VERSION)->gate->poll_mask, __ATOMIC_RELAXED) == 1;
+}
+
+PROBE(jboolean, blocksReads)(JNIEnv *env, jclass probe) {
+    (void)env, (void)probe;
+    return __atomic_load_n(&find_agent(PJ_AGENT_VERSION)->gate->read_blocks, __ATOMIC_RELAXED) < 0;
 }
 
 PROBE(void, runAtDeath)(JNIEnv *env, jclass probe, jobject runnable) {

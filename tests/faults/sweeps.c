@@ -114,17 +114,6 @@ static prejni_table *bind(JNIEnv *env, const prejni_member *rows, const prejni_o
     return table;
 }
 
-/* Binding a field starts the gate. A fault in that would leave every later sweep on the JNI path.
- */
-ATTEMPT(awaitDirectAccess) {
-    static prejni_int_field value;
-    static const prejni_member member = PREJNI_FIELD(&value, "java/lang/Integer", "value");
-    prejni_table *table = NULL;
-    EXPECT(prejni_bind(vm, &member, 1, &table) == PREJNI_OK);
-    EXPECT(prejni_why_not_direct(env) == NULL);
-    prejni_unbind(table);
-}
-
 ATTEMPT(bindEagerly) {
     prejni_table *table = bind(env, members, NULL);
     if (table != NULL) {

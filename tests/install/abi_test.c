@@ -50,8 +50,11 @@ static void rows_and_gate(void **state) {
     assert_int_equal(sizeof(prejni_row_), 32);
     assert_int_equal(PREJNI_PAGE_BITS_, 10);
     assert_int_equal(sizeof prejni_first_holders_, 8 * 1024);
-    assert_int_equal(PREJNI_GATE_OPEN, 0);
-    assert_int_equal(PREJNI_GATE_BUSY, 8);
+    AT(prejni_gate_words_, thread_state, 0, 8);
+    AT(prejni_gate_words_, polling_word, 8, 8);
+    AT(prejni_gate_words_, rseq, 16, 8);
+    AT(prejni_gate_words_, poll_mask, 24, 8);
+    AT(prejni_gate_words_, read_blocks, 32, 4);
 }
 
 static void tables(void **state) {
@@ -117,14 +120,11 @@ static void agent_interface(void **state) {
     AT(pj_request, offset, 44, 4);
     AT(pj_request, is_direct, 48, 1);
     AT(pj_request, holder, 56, 8);
-    AT(pj_unboxed, value, 0, 8);
-    AT(pj_unboxed, type, 8, 4);
-    assert_int_equal(sizeof(pj_unboxed), 16);
     COUNTING(0, 8, offsetof(pj_agent, uncached_jni), offsetof(pj_agent, find_loaded_class),
              offsetof(pj_agent, describe_class), offsetof(pj_agent, resolve),
-             offsetof(pj_agent, describe_member), offsetof(pj_agent, gate_offset),
-             offsetof(pj_agent, join_gate), offsetof(pj_agent, why_not_direct),
-             offsetof(pj_agent, unbox), offsetof(pj_agent, run_at_death));
+             offsetof(pj_agent, describe_member), offsetof(pj_agent, gate),
+             offsetof(pj_agent, enter_heap), offsetof(pj_agent, why_not_direct),
+             offsetof(pj_agent, run_at_death));
 }
 
 static void exit_guard(void **state) {

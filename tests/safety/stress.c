@@ -50,11 +50,12 @@ NATIVE(jstring, Stress_whyNotDirect)(JNIEnv *env, UNUSED jclass owner) {
 }
 
 /* A direct handle proves little if the thread's gate never opens, so this looks behind the API. */
-NATIVE(jboolean, Stress_passesGate)(UNUSED JNIEnv *env, UNUSED jclass owner, jobject cell) {
-    if (prejni_enter_object_(prejni_gate_offset_, cell, ids.count.bits) == NULL) {
+NATIVE(jboolean, Stress_passesGate)(JNIEnv *env, UNUSED jclass owner, jobject cell) {
+    prejni_held_ held;
+    if (!prejni_hold_object_(env, cell, ids.count.bits, &held)) {
         return JNI_FALSE;
     }
-    prejni_leave_gate_(prejni_gate_offset_);
+    prejni_leave_gate_(env, held);
     return JNI_TRUE;
 }
 

@@ -10,12 +10,13 @@
 
 #include <prejni/types.h>
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define PREJNI_STATIC_BIT (UINT64_C(1) << 63)
 /* An object-typed field, or a method that returns an object. */
 #define PREJNI_OBJECT_BIT (UINT64_C(1) << 62)
-/* The field may be touched in the heap while the thread's gate is open. */
+/* The field may be touched in the heap where the gate lets the thread in. */
 #define PREJNI_DIRECT_BIT (UINT64_C(1) << 61)
 /* The class can be unloaded, so the row holds it weakly. */
 #define PREJNI_WEAK_BIT (UINT64_C(1) << 60)
@@ -27,8 +28,21 @@
 /* A field's byte offset in its object or, if static, in its Class; 0 if it is not known. */
 #define PREJNI_OFFSET_MASK UINT64_C(0xffffffff)
 
-/* Each thread's gate: two words in the agent's thread-local storage. Bytes are slower on AMD. */
-#define PREJNI_GATE_OPEN 0
-#define PREJNI_GATE_BUSY 8
+/* HotSpot's JavaThreadState. */
+#define PREJNI_THREAD_IN_NATIVE 4
+#define PREJNI_THREAD_IN_VM 6
+
+/* What the agent tells the accessors in gate.h. Only the last two change once a handle is direct.
+ */
+typedef struct prejni_gate_words_ {
+    /* Members of the VM's record of a thread, as offsets from its JNIEnv. */
+    ptrdiff_t thread_state, polling_word;
+    /* From the thread pointer to the thread's struct rseq. */
+    ptrdiff_t rseq;
+    /* A write goes ahead if the polling word has none of these bits. It always has some bit. */
+    intptr_t poll_mask;
+    /* A read goes ahead unless this is negative. */
+    int32_t read_blocks;
+} prejni_gate_words_;
 
 #endif

@@ -67,49 +67,45 @@ PREJNI_END_
     }
 
 #define PREJNI_ACCESSORS_(name, type, Name, TYPE, member)                                          \
+    PREJNI_INLINE_ bool prejni_write_##name##_(JNIEnv *env, prejni_cell_ cell, uint64_t bits,      \
+                                               type value) {                                       \
+        prejni_held_ held;                                                                         \
+        if (!PREJNI_LIKELY_(prejni_enter_gate_(env, cell, &held))) {                               \
+            return false;                                                                          \
+        }                                                                                          \
+        PREJNI_IN_HEAP_(type, held, bits) = PREJNI_STORED_(type, TYPE, value);                     \
+        prejni_leave_gate_(env, held);                                                             \
+        return true;                                                                               \
+    }                                                                                              \
     PREJNI_INLINE_ type prejni_get_##name(JNIEnv *env, jobject object,                             \
                                           prejni_##name##_field field) {                           \
-        ptrdiff_t gate = prejni_gate_offset_;                                                      \
-        char *address = prejni_enter_object_(gate, object, field.bits);                            \
-        if (address == NULL) {                                                                     \
-            return prejni_jni_get_##name##_(env, object, field.bits);                              \
-        }                                                                                          \
-        type value = PREJNI_FROM_HEAP_(type, address, field.bits);                                 \
-        prejni_leave_gate_(gate);                                                                  \
-        return value;                                                                              \
+        type value;                                                                                \
+        prejni_cell_ cell = prejni_object_cell_(object, field.bits);                               \
+        return PREJNI_LIKELY_(prejni_read_(cell, field.bits, sizeof value, &value))                \
+                   ? value                                                                         \
+                   : prejni_jni_get_##name##_(env, object, field.bits);                            \
     }                                                                                              \
     PREJNI_INLINE_ void prejni_set_##name(JNIEnv *env, jobject object,                             \
                                           prejni_##name##_field field, type value) {               \
-        ptrdiff_t gate = prejni_gate_offset_;                                                      \
-        char *address = prejni_enter_object_(gate, object, field.bits);                            \
-        if (address == NULL) {                                                                     \
+        prejni_cell_ cell = prejni_object_cell_(object, field.bits);                               \
+        if (!PREJNI_LIKELY_(prejni_write_##name##_(env, cell, field.bits, value))) {               \
             prejni_jni_set_##name##_(env, object, field.bits, value);                              \
-            return;                                                                                \
         }                                                                                          \
-        PREJNI_IN_HEAP_(type, address, field.bits) = PREJNI_STORED_(type, TYPE, value);            \
-        prejni_leave_gate_(gate);                                                                  \
     }                                                                                              \
     PREJNI_INLINE_ type prejni_get_static_##name(JNIEnv *env,                                      \
                                                  prejni_static_##name##_field field) {             \
-        ptrdiff_t gate = prejni_gate_offset_;                                                      \
-        char *address = NULL;                                                                      \
-        if (!prejni_enter_holder_(gate, field.bits, PREJNI_TYPE_##TYPE, &address)) {               \
-            return prejni_jni_get_static_##name##_(env, field.bits);                               \
-        }                                                                                          \
-        type value = PREJNI_FROM_HEAP_(type, address, field.bits);                                 \
-        prejni_leave_gate_(gate);                                                                  \
-        return value;                                                                              \
+        type value;                                                                                \
+        prejni_cell_ cell = prejni_holder_cell_(field.bits, PREJNI_TYPE_##TYPE);                   \
+        return PREJNI_LIKELY_(prejni_read_(cell, field.bits, sizeof value, &value))                \
+                   ? value                                                                         \
+                   : prejni_jni_get_static_##name##_(env, field.bits);                             \
     }                                                                                              \
     PREJNI_INLINE_ void prejni_set_static_##name(JNIEnv *env, prejni_static_##name##_field field,  \
                                                  type value) {                                     \
-        ptrdiff_t gate = prejni_gate_offset_;                                                      \
-        char *address = NULL;                                                                      \
-        if (!prejni_enter_holder_(gate, field.bits, PREJNI_TYPE_##TYPE, &address)) {               \
+        prejni_cell_ cell = prejni_holder_cell_(field.bits, PREJNI_TYPE_##TYPE);                   \
+        if (!PREJNI_LIKELY_(prejni_write_##name##_(env, cell, field.bits, value))) {               \
             prejni_jni_set_static_##name##_(env, field.bits, value);                               \
-            return;                                                                                \
         }                                                                                          \
-        PREJNI_IN_HEAP_(type, address, field.bits) = PREJNI_STORED_(type, TYPE, value);            \
-        prejni_leave_gate_(gate);                                                                  \
     }
 
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -29,18 +29,17 @@ PREJNI_GROUP_value_
 #endif
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type */
-#define PREJNI_MOVE_CASE_(name, type, Name, TYPE, member)                                          \
+#define PREJNI_WRITE_CASE_(name, type, Name, TYPE, member)                                         \
     case PREJNI_TYPE_##TYPE: {                                                                     \
         type value;                                                                                \
-        if (to_object) {                                                                           \
-            __builtin_memcpy(&value, in_record, sizeof value);                                     \
-            PREJNI_IN_HEAP_(type, address, *fields[i].handle) = PREJNI_STORED_(type, TYPE, value); \
-        } else {                                                                                   \
-            value = PREJNI_FROM_HEAP_(type, address, *fields[i].handle);                           \
-            __builtin_memcpy(in_record, &value, sizeof value);                                     \
-        }                                                                                          \
+        __builtin_memcpy(&value, in_record, sizeof value);                                         \
+        PREJNI_IN_HEAP_(type, held, *fields[i].handle) = PREJNI_STORED_(type, TYPE, value);        \
         break;                                                                                     \
     }
+
+#define PREJNI_SIZE_CASE_(name, type, Name, TYPE, member)                                          \
+    case PREJNI_TYPE_##TYPE:                                                                       \
+        return sizeof(type);
 
 #define PREJNI_JNI_MOVE_CASE_(name, type, Name, TYPE, member)                                      \
     case PREJNI_TYPE_##TYPE: {                                                                     \
@@ -86,28 +85,57 @@ PREJNI_INLINE_ bool prejni_move_through_jni_(JNIEnv *env, jobject object,
     return true;
 }
 
-PREJNI_INLINE_ bool prejni_move_(JNIEnv *env, jobject object, const prejni_mapping *fields,
-                                 size_t count, void *record, bool to_object) {
-    uint64_t shared_bits = count == 0 ? 0 : PREJNI_DIRECT_BIT;
+PREJNI_INLINE_ size_t prejni_size_of_(uint32_t type) {
+    switch (type) {
+        PREJNI_PRIMITIVES(PREJNI_SIZE_CASE_) /* NOLINT(bugprone-branch-clone): sizes repeat */
+    default:
+        return 0;
+    }
+}
+
+/* Has the direct bit if all the handles do. */
+PREJNI_INLINE_ uint64_t prejni_shared_bits_(const prejni_mapping *fields, size_t count) {
+    uint64_t shared = count == 0 ? 0 : PREJNI_DIRECT_BIT;
 #pragma GCC unroll 16
     for (size_t i = 0; i < count; i++) {
-        shared_bits &= *fields[i].handle;
+        shared &= *fields[i].handle;
     }
-    ptrdiff_t gate = prejni_gate_offset_;
-    char *address = prejni_enter_object_(gate, object, shared_bits);
-    if (address == NULL) {
-        return prejni_move_through_jni_(env, object, fields, count, record, to_object);
+    return shared;
+}
+
+/* False for JNI, perhaps after some of the fields. */
+PREJNI_INLINE_ bool prejni_read_directly_(jobject object, const prejni_mapping *fields,
+                                          size_t count, void *record) {
+    prejni_cell_ cell = prejni_object_cell_(object, prejni_shared_bits_(fields, count));
+    bool is_read = cell != NULL;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) {
+        is_read = PREJNI_LIKELY_(is_read) &&
+                  prejni_read_(cell, *fields[i].handle, prejni_size_of_(fields[i].type),
+                               (char *)record + fields[i].offset);
+    }
+    return is_read;
+}
+
+/* False for JNI. */
+PREJNI_INLINE_ bool prejni_write_directly_(JNIEnv *env, jobject object,
+                                           const prejni_mapping *fields, size_t count,
+                                           const void *record) {
+    prejni_held_ held;
+    if (!PREJNI_LIKELY_(
+            prejni_hold_object_(env, object, prejni_shared_bits_(fields, count), &held))) {
+        return false;
     }
 #pragma GCC unroll 16
     for (size_t i = 0; i < count; i++) {
-        char *in_record = (char *)record + fields[i].offset;
+        const char *in_record = (const char *)record + fields[i].offset;
         switch (fields[i].type) {
-            PREJNI_PRIMITIVES(PREJNI_MOVE_CASE_)
+            PREJNI_PRIMITIVES(PREJNI_WRITE_CASE_)
         default:
             break;
         }
     }
-    prejni_leave_gate_(gate);
+    prejni_leave_gate_(env, held);
     return true;
 }
 

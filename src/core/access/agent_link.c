@@ -7,7 +7,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-ptrdiff_t prejni_gate_offset_;
+const prejni_gate_words_ *prejni_gate_;
 
 static _Atomic(const pj_agent *) agent;
 static pthread_mutex_t publishing = PTHREAD_MUTEX_INITIALIZER;
@@ -25,7 +25,7 @@ const pj_agent *pj_find_agent(void) {
     found = entry == NULL ? NULL : entry(PJ_AGENT_VERSION);
     pthread_mutex_lock(&publishing);
     if (found != NULL && pj_known_agent() == NULL) {
-        prejni_gate_offset_ = found->gate_offset();
+        prejni_gate_ = found->gate;
         atomic_store_explicit(&agent, found, memory_order_release);
     }
     pthread_mutex_unlock(&publishing);
@@ -37,8 +37,8 @@ const pj_jni_functions *pj_uncached_jni(JNIEnv *env) {
     return found == NULL ? *env : found->uncached_jni(env);
 }
 
-void prejni_join_gate_(void) {
-    pj_known_agent()->join_gate();
+char *prejni_enter_through_agent_(JNIEnv *env, jobject object) {
+    return pj_known_agent()->enter_heap(env, object);
 }
 
 const char *prejni_why_not_direct(JNIEnv *env) {

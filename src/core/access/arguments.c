@@ -1,14 +1,8 @@
 #include <prejni/arguments.h>
 
-#include "core/access/agent_link.h"
 #include "core/access/java.h"
 
 #include <stdatomic.h>
-
-/* How many elements the agent reads in one pass of the gate. */
-enum {
-    STRIDE = 16
-};
 
 /*
  * The boxes and primitive arrays, commonest first. References are set once and kept: the classes
@@ -50,7 +44,6 @@ static bool keep_class(JNIEnv *env, _Atomic(jclass) *place, const char *name) {
 }
 
 static bool find_classes(JNIEnv *env) {
-    pj_find_agent();
     for (struct primitive *p = primitives; p < primitives + PRIMITIVES; p++) {
         if (!keep_class(env, &p->box, p->box_name) || !keep_class(env, &p->array, p->array_name)) {
             return false;
@@ -112,18 +105,10 @@ static void classify(JNIEnv *env, jobject element, prejni_argument *argument) {
     }
 }
 
-/* `known` is what the agent read of the element, or NULL. */
-static bool visit(JNIEnv *env, jobjectArray arguments, jsize index, const pj_unboxed *known,
+static bool visit(JNIEnv *env, jobjectArray arguments, jsize index,
                   prejni_argument_visitor *visitor, void *data) {
     prejni_argument argument = {index, PREJNI_ARGUMENT_NULL, PREJNI_TYPE_OBJECT, 0, {.j = 0}};
-    jobject element = NULL;
-    if (known == NULL || known->type == PREJNI_TYPE_OBJECT) {
-        element = (*env)->GetObjectArrayElement(env, arguments, index);
-    } else if (known->type != 0) {
-        argument.kind = PREJNI_ARGUMENT_BOXED;
-        argument.type = (prejni_type)known->type;
-        argument.value = known->value;
-    }
+    jobject element = (*env)->GetObjectArrayElement(env, arguments, index);
     if (element == NULL) {
         return visitor(env, &argument, data);
     }
@@ -142,16 +127,10 @@ prejni_status prejni_walk_arguments(JNIEnv *env, jobjectArray arguments,
     if (object_array == NULL && !find_classes(env)) {
         return PREJNI_EXCEPTION;
     }
-    const pj_agent *agent = pj_known_agent();
     jsize length = (*env)->GetArrayLength(env, arguments);
-    for (jsize start = 0, count = 0; start < length; start += count) {
-        count = length - start < STRIDE ? length - start : STRIDE;
-        pj_unboxed known[STRIDE];
-        bool is_known = agent != NULL && agent->unbox(env, arguments, start, count, known);
-        for (jsize i = 0; i < count; i++) {
-            if (!visit(env, arguments, start + i, is_known ? &known[i] : NULL, visitor, data)) {
-                return PREJNI_STOPPED;
-            }
+    for (jsize index = 0; index < length; index++) {
+        if (!visit(env, arguments, index, visitor, data)) {
+            return PREJNI_STOPPED;
         }
     }
     return PREJNI_OK;

@@ -19,12 +19,10 @@ void prejni_throw_closed_(JNIEnv *env, jobject object) {
 /* Both paths end in the processor's exchange. A monitor would not exclude the direct path. */
 void *prejni_peer_take(JNIEnv *env, jobject object, prejni_peer peer) {
     jlong taken = 0;
-    ptrdiff_t gate = prejni_gate_offset_;
-    char *address = prejni_enter_object_(gate, object, peer.bits);
-    if (address != NULL) {
-        taken =
-            __atomic_exchange_n(&PREJNI_IN_HEAP_(jlong, address, peer.bits), 0, __ATOMIC_SEQ_CST);
-        prejni_leave_gate_(gate);
+    prejni_held_ held;
+    if (prejni_hold_object_(env, object, peer.bits, &held)) {
+        taken = __atomic_exchange_n(&PREJNI_IN_HEAP_(jlong, held, peer.bits), 0, __ATOMIC_SEQ_CST);
+        prejni_leave_gate_(env, held);
     } else if (prejni_check_(env, object, peer.bits, PREJNI_TYPE_LONG) != NULL) {
         /* Cleaning up after a throw works on the direct path, so it must here. */
         jthrowable pending = pj_take_exception(env);

@@ -11,7 +11,7 @@ enum {
 };
 
 prejni_row_ prejni_first_page_[PAGE_ROWS];
-uintptr_t prejni_first_holders_[PAGE_ROWS];
+prejni_cell_ prejni_first_holders_[PAGE_ROWS];
 prejni_row_ *prejni_pages_[PAGES];
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -53,7 +53,7 @@ static void give_back(const uint64_t *handles, size_t count) {
         free(row->deferred);
         *row = (prejni_row_){.extra.value = free_rows};
         if (index_of(handles[i]) < PAGE_ROWS) {
-            prejni_first_holders_[index_of(handles[i])] = 0;
+            prejni_first_holders_[index_of(handles[i])] = NULL;
         }
         free_rows = handles[i] & PREJNI_ROW_MASK;
     }
@@ -85,8 +85,8 @@ bool pj_rows_take(uint64_t *handles, size_t count) {
 void pj_row_store_id(uint64_t bits, void *id) {
     prejni_row_ *row = prejni_row_of_(bits);
     if (pj_has_holder(bits) && index_of(bits) < PAGE_ROWS) {
-        uintptr_t cell = (uintptr_t)prejni_cell_of_(row->extra.holder);
-        __atomic_store_n(&prejni_first_holders_[index_of(bits)], cell + 1, __ATOMIC_RELEASE);
+        prejni_cell_ cell = prejni_cell_of_(row->extra.holder);
+        __atomic_store_n(&prejni_first_holders_[index_of(bits)], cell, __ATOMIC_RELEASE);
     }
     __atomic_store_n(&row->id, id, __ATOMIC_RELEASE);
 }

@@ -2,18 +2,14 @@ package org.prejni.tests.agent;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.prejni.tests.support.Jdk;
@@ -25,18 +21,6 @@ class BindingAidsTest {
   @MethodSource("org.prejni.tests.support.Jdk#all")
   void namesEveryLoaderThatCanBeCollected(Jdk jdk) {
     Jvm.on(jdk).agent().run(Definers.class).assertClean();
-  }
-
-  @Test
-  void startsTheGateForAListedFieldOfTheApplication(@TempDir Path folder) throws IOException {
-    String json =
-        """
-        [{'name': 'java.lang.String', 'fields': [{'name': 'hash'}]},
-         {'name': '@Parent', 'fields': [{'name': 'flag'}, {'name': 'values'}]},
-         {'name': '@Twins', 'fields': [{'name': 'value'}]}]
-        """;
-    Path manifest = Samples.manifest(folder.resolve("m.json"), json);
-    Jvm.on(Jdk.OLDEST).agent("manifest=" + manifest, "scan=off").run(Early.class).assertClean();
   }
 
   /** Delegates to the classes that it has been given before it asks the system loader. */
@@ -94,22 +78,6 @@ class BindingAidsTest {
         return new String(Objects.requireNonNull(in).readAllBytes(), ISO_8859_1)
             .replace("\0" + (char) old.length() + old, "\0" + (char) name.length() + name)
             .getBytes(ISO_8859_1);
-      }
-    }
-  }
-
-  /** Unboxing works only behind an open gate, and does not start it. */
-  static final class Early {
-    public static void main(String[] arguments) throws InterruptedException {
-      new Samples.Parent().run();
-      // A thread's first try only joins the gate. A slow machine can hide a failure, not cause one.
-      for (int i = 0; i < 10; i++) {
-        assertFalse(Probe.unbox(new Object[] {1}, new int[1]));
-        Thread.sleep(10);
-      }
-      Samples.define(Map.of());
-      while (!Probe.unbox(new Object[] {1}, new int[1])) {
-        Thread.sleep(1);
       }
     }
   }

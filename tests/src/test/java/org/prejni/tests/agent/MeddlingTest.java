@@ -1,20 +1,17 @@
 package org.prejni.tests.agent;
 
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.prejni.tests.agent.Samples.Child;
 import org.prejni.tests.agent.Samples.Parent;
 import org.prejni.tests.support.Jdk;
@@ -38,14 +35,9 @@ class MeddlingTest {
         .assertClean();
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "17, -XX:+UseCompressedOops",
-    "21, -XX:-UseCompressedOops",
-    "25, -XX:+UseCompactObjectHeaders"
-  })
-  void theGateShutsIfTheKernelTakesItsBarrierAway(int jdk, String layout) {
-    Jvm.on(new Jdk(jdk)).options(layout).agent("scan=off").run(Confine.class).assertClean();
+  @Test
+  void theFenceComesBackIfTheKernelTakesItsBarrierAway() {
+    Jvm.on(Jdk.NEWEST).agent("scan=off").run(Confine.class).assertClean();
   }
 
   static final class Suspend {
@@ -96,24 +88,20 @@ class MeddlingTest {
   }
 
   static final class Confine {
-    public static void main(String[] arguments) {
-      // Binding a field starts the gate.
-      Probe.askAgent(Child.class, "x", "J", false);
+    public static void main(String[] arguments) throws InterruptedException {
       Error pending = new Error();
       assertSame(pending, assertThrows(Error.class, () -> Probe.refusalWithPending(pending)));
-      assertNull(Probe.refusal());
-
-      Object[] boxes = {true, (byte) 2, 'c', (short) 4, 5, 6L, 7f, 8.0, "", null};
-      int[] types = new int[boxes.length];
-      // The first call opens this thread's gate.
-      Probe.unbox(boxes, types);
-      Probe.unbox(boxes, types);
-      assertArrayEquals(new int[] {1, 2, 3, 4, 5, 6, 7, 8, 9, 0}, types);
+      while (!Probe.isUnfenced()) {
+        Thread.sleep(1);
+      }
+      System.gc();
+      assertTrue(Probe.isUnfenced());
 
       assertEquals(0, Meddler.forbidMembarrier());
       System.gc();
-      assertNotNull(Probe.refusal());
-      assertFalse(Probe.unbox(boxes, types));
+      assertFalse(Probe.isUnfenced());
+      assertTrue(Probe.blocksReads());
+      assertNull(Probe.refusal());
     }
   }
 }

@@ -46,8 +46,10 @@ final class Probe {
 
   static native void refusalWithPending(Throwable pending);
 
-  /** Gives each element's {@code prejni_type}; false if the agent leaves them to JNI. */
-  static native boolean unbox(Object[] boxes, int[] types);
+  /** Whether inline writes go without a fence, which begins a moment after the agent's start. */
+  static native boolean isUnfenced();
+
+  static native boolean blocksReads();
 
   /** The class's loader, or null if that lasts; Probe.class if the agent leaves it to JNI. */
   static native Object definer(Class<?> type);

@@ -49,7 +49,8 @@ final class CoreTest {
             new Setting(Jvm.on(recent), NO_AGENT),
             new Setting(Jvm.on(old).agent("direct=off"), "direct=off"),
             new Setting(Jvm.on(old), DIRECT, Build.agent().toString()),
-            new Setting(Jvm.on(old).agent().options("-XX:+UseZGC"), "this collector"),
+            new Setting(Jvm.on(old).agent().options("-XX:+UseZGC"), DIRECT),
+            new Setting(Jvm.on(old).agent().options("-XX:+UseSerialGC"), DIRECT),
             new Setting(Jvm.on(old).agent().options("-XX:-UseCompressedClassPointers"), DIRECT),
             new Setting(Jvm.on(recent).agent().options("-XX:-UseCompressedOops"), DIRECT),
             new Setting(Jvm.on(recent).agent().options("-XX:+UseCompactObjectHeaders"), DIRECT)));

@@ -37,9 +37,6 @@ final class CoreSweeps {
           }
         });
     Target target = new Target();
-    if (keeps == Keeps.CACHES) {
-      awaitDirectAccess(target, null);
-    }
     Object stranger = newTarget();
 
     sweepTwice("eager", () -> bindEagerly(target, null));
@@ -164,8 +161,6 @@ final class CoreSweeps {
           assertAccountedFor(accepted, ran.get());
         });
   }
-
-  private static native void awaitDirectAccess(Object target, Object extra);
 
   static native void bindEagerly(Object target, Object extra);
 

@@ -44,11 +44,7 @@ class StressTest {
 
     boolean isDirectOn(Jdk jdk) {
       return System.getProperty("os.arch").equals("amd64")
-          && switch (this) {
-            case G1 -> Set.of(17, 21, 25).contains(jdk.version());
-            case SERIAL, PARALLEL -> jdk.version() == 25;
-            default -> false;
-          };
+          && Set.of(17, 21, 25).contains(jdk.version());
     }
   }
 
