@@ -1,7 +1,8 @@
 /*
  * Direct buffers. Their classes are not loaded in every program, so they are learnt after the VM
  * has served the first call. A new buffer is a copy of one that the VM made, with another address
- * and capacity: its constructor only stores those.
+ * and capacity: its constructor only stores those. That ends if an agent redefines the class or one
+ * above it, and never begins where calls are left to the VM.
  */
 #include "direct.h"
 #include "hotspot/jni_handles.h"
@@ -26,6 +27,8 @@ static atomic_flag is_learning = ATOMIC_FLAG_INIT;
 static struct {
     pj_klass direct_buffer;
     uintptr_t address, capacity, limit;
+    /* In the Class object. It counts the redefinitions of superclasses too. */
+    uintptr_t redefinitions;
     /* 0 if the sample cannot be copied. */
     size_t size;
     uint64_t sample[MOST_WORDS];
@@ -87,12 +90,14 @@ static void learn_sample(JNIEnv *env, jobject sample, jclass klass) {
     int32_t helper = pj_layout_helper(pj_klass_of(env, klass));
     size_t size = (size_t)helper;
     uint64_t other_words[MOST_WORDS];
-    jobject other = jni->NewDirectByteBuffer(env, (void *)1, 2);
-    if (other != NULL && has_tlabs && (helper & PJ_SLOW_PATH_BIT) == 0 &&
-        size <= sizeof layout.sample && has_no_references(env, sample, klass) &&
-        read_sample(env, sample, size, layout.sample) &&
+    jfieldID redefinitions =
+        jni->GetFieldID(env, jni->GetObjectClass(env, klass), "classRedefinedCount", "I");
+    jobject other = redefinitions == NULL ? NULL : jni->NewDirectByteBuffer(env, (void *)1, 2);
+    if (other != NULL && (helper & PJ_SLOW_PATH_BIT) == 0 && size <= sizeof layout.sample &&
+        has_no_references(env, sample, klass) && read_sample(env, sample, size, layout.sample) &&
         read_sample(env, other, size, other_words) &&
         memcmp(layout.sample + 1, other_words + 1, size - 8) == 0) {
+        layout.redefinitions = pj_instance_offset(redefinitions);
         layout.size = size;
     }
 }
@@ -119,7 +124,9 @@ static void learn_classes(JNIEnv *env) {
         layout.address = pj_instance_offset(address);
         layout.capacity = pj_instance_offset(capacity);
         layout.limit = pj_instance_offset(limit);
-        learn_sample(env, sample, klass);
+        if (has_tlabs && pj_direct_calls_refusal() == NULL) {
+            learn_sample(env, sample, klass);
+        }
         atomic_store(&direct_byte_buffer, pj_klass_of(env, klass));
     }
 }
@@ -202,7 +209,10 @@ static jobject JNICALL new_buffer(JNIEnv *env, void *address, jlong capacity) {
                   !pj_has_pending_exception(env) && pj_enter_vm(env))) {
         pj_handle_block *handles = pj_active_handles(env);
         size_t size = layout.size;
-        pj_oop object = pj_has_free_handle(handles) ? pj_tlab_allocate(env, size) : 0;
+        pj_oop mirror = pj_mirror_of(klass);
+        bool is_original = mirror != 0 && PJ_AT(jint, mirror, layout.redefinitions) == 0;
+        pj_oop object =
+            is_original && pj_has_free_handle(handles) ? pj_tlab_allocate(env, size) : 0;
         if (PJ_LIKELY(object != 0)) {
             for (size_t i = 1; i < size / 8; i++) {
                 PJ_AT(volatile uint64_t, object, 8 * i) = layout.sample[i];
@@ -224,6 +234,12 @@ void pj_replace_buffers(jvmtiEnv *environment, jniNativeInterface *table,
                         pj_direct_features features) {
     jvmti = environment;
     has_tlabs = features.has_tlabs;
+    /* The VM's own three call these through the table, where another agent would miss them. */
+    const jniNativeInterface *jni = &pj_vm_functions;
+    if (!pj_is_replaceable(jni->NewObjectV) || !pj_is_replaceable(jni->IsInstanceOf) ||
+        !pj_is_replaceable(jni->GetIntField) || !pj_is_replaceable(jni->GetLongField)) {
+        return;
+    }
     PJ_REPLACE(table, GetDirectBufferAddress, get_address);
     PJ_REPLACE(table, GetDirectBufferCapacity, get_capacity);
     PJ_REPLACE(table, NewDirectByteBuffer, new_buffer);

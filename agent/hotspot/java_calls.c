@@ -386,13 +386,17 @@ static call_stub *find_call_stub(void) {
     return NULL;
 }
 
-/* These capabilities can be had while the VM runs only if an agent took them as it started. */
-static bool may_interpret_only(jvmtiEnv *jvmti) {
+/*
+ * These capabilities can be had while the VM runs only if an agent took them as it started. Most
+ * make a thread interpret every method; with the last, an agent would see rethrow() throw.
+ */
+static bool may_be_followed(jvmtiEnv *jvmti) {
     jvmtiCapabilities had;
     return (*jvmti)->GetPotentialCapabilities(jvmti, &had) != JVMTI_ERROR_NONE ||
            had.can_generate_single_step_events || had.can_generate_frame_pop_events ||
            had.can_generate_method_entry_events || had.can_generate_method_exit_events ||
-           had.can_pop_frame || had.can_force_early_return;
+           had.can_pop_frame || had.can_force_early_return ||
+           (had.can_generate_exception_events && pj_layout.heap.barrier != PJ_NO_BARRIER);
 }
 
 static jmethodID find_method(JNIEnv *env, const char *class_name, const char *name,
@@ -455,8 +459,8 @@ static bool prepare_rethrow(JNIEnv *env) {
 
 const char *pj_java_calls_start(jvmtiEnv *jvmti, JNIEnv *env, const jniNativeInterface *jni) {
     vm = jni;
-    if (may_interpret_only(jvmti)) {
-        return "another agent may follow methods' entries and exits";
+    if (may_be_followed(jvmti)) {
+        return "another agent may follow methods' entries, exits or exceptions";
     }
     if (!pj_vm_flag("UseInterpreter") || pj_vm_flag("AlwaysCompileLoopMethods")) {
         return "methods are compiled before their first call";

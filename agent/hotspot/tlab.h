@@ -12,7 +12,9 @@
 
 enum {
     PJ_UNLOCKED_MARK = 1,
-    PJ_SLOW_PATH_BIT = 1
+    PJ_SLOW_PATH_BIT = 1,
+    /* The VM refuses the longest arrays, also where a TLAB has the room. */
+    PJ_LONGEST_ARRAY = INT32_MAX - 256
 };
 
 /* Memory that is not cleared, or 0. It must be a whole object before the thread leaves the VM. */
@@ -72,7 +74,7 @@ PJ_INLINE pj_oop pj_new_array(JNIEnv *env, pj_klass klass, jsize length, bool cl
     int32_t helper = pj_layout_helper(klass);
     size_t used = pj_array_header_size(helper) + pj_array_bytes(helper, length);
     size_t size = (used + pj_layout.heap.alignment_mask) & ~pj_layout.heap.alignment_mask;
-    pj_oop array = pj_tlab_allocate(env, size);
+    pj_oop array = PJ_LIKELY(length <= PJ_LONGEST_ARRAY) ? pj_tlab_allocate(env, size) : 0;
     if (PJ_LIKELY(array != 0)) {
         if (clears) {
             pj_clear(array + 8, size - 8);
