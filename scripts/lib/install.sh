@@ -52,7 +52,6 @@ bench_needs=(
     'jblas has_jar jblas'
     'libhdf5-java has_jar jarhdf5'
     'libslf4j-java has_jar slf4j-nop'
-    'libxerial-sqlite-jdbc-java has_jar sqlite-jdbc'
 )
 lint_needs=(
     "${test_build_needs[@]}"

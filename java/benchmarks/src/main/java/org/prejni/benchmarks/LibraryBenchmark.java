@@ -4,11 +4,6 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -93,25 +88,6 @@ public class LibraryBenchmark {
     }
   }
 
-  /** sqlite-jdbc, which caches its own IDs. */
-  @State(Scope.Thread)
-  public static class Sqlite {
-    private Connection connection;
-    private PreparedStatement query;
-
-    @Setup
-    public void open() throws SQLException {
-      load("org.sqlite.JDBC");
-      connection = DriverManager.getConnection("jdbc:sqlite::memory:");
-      query = connection.prepareStatement("select ? + 1");
-    }
-
-    @TearDown
-    public void close() throws SQLException {
-      connection.close();
-    }
-  }
-
   @Benchmark
   @Label("Z3 IntNum.getInt")
   @Compare(with = "z3Plain", must = 1.6, aim = 2)
@@ -155,23 +131,6 @@ public class LibraryBenchmark {
   @WithoutAgent
   public void hdf5Plain(Hdf5 state) throws Throwable {
     hdf5(state);
-  }
-
-  @Benchmark
-  @Label("sqlite-jdbc, which caches its IDs")
-  @Compare(with = "sqlitePlain", must = 0.98)
-  public void sqlite(Sqlite state) throws SQLException {
-    state.query.setLong(1, 41);
-    try (ResultSet rows = state.query.executeQuery()) {
-      Work.check(42, rows.next() ? rows.getLong(1) : 0);
-    }
-  }
-
-  @Benchmark
-  @Label("no agent")
-  @WithoutAgent
-  public void sqlitePlain(Sqlite state) throws SQLException {
-    sqlite(state);
   }
 
   private static Class<?> load(String name) {

@@ -21,10 +21,6 @@ record Case(Class<?> owner, String method) {
     return label(reflect(), method);
   }
 
-  String ownerLabel() {
-    return label(owner, owner.getSimpleName());
-  }
-
   boolean usesAgent() {
     return !reflect().isAnnotationPresent(WithoutAgent.class);
   }
@@ -60,7 +56,7 @@ record Case(Class<?> owner, String method) {
         .orElseThrow(() -> new IllegalStateException("there is no benchmark " + name()));
   }
 
-  private static String label(AnnotatedElement element, String otherwise) {
+  static String label(AnnotatedElement element, String otherwise) {
     Label label = element.getAnnotation(Label.class);
     return label == null ? otherwise : label.value();
   }

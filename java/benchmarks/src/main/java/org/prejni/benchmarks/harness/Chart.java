@@ -25,28 +25,25 @@ final class Chart {
   private static final double MOST = 512;
   private static final List<String> COLOURS = List.of("#e69f00", "#0072b2", "#009e73");
 
-  private final List<Report> reports;
+  private final List<Integer> jdks;
 
-  /** By topic, by work, and by the report's index. */
-  private final Map<String, Map<String, Map<Integer, Row>>> bars = new LinkedHashMap<>();
+  /** By topic, by work, and by the JDK's index. */
+  private final Map<String, Map<String, Map<Integer, Bar>>> bars = new LinkedHashMap<>();
 
   private XMLStreamWriter svg;
 
-  Chart(List<Report> reports) {
-    this.reports = reports;
-    for (int i = 0; i < reports.size(); i++) {
-      for (Row row : reports.get(i).rows()) {
-        if (row.goal().must() != null) {
-          bars.computeIfAbsent(row.topic(), topic -> new LinkedHashMap<>())
-              .computeIfAbsent(row.work(), work -> new TreeMap<>())
-              .merge(i, row, (one, other) -> room(one) <= room(other) ? one : other);
-        }
-      }
+  Chart(List<Bar> candidates) {
+    jdks = candidates.stream().map(Bar::jdk).distinct().sorted().toList();
+    for (Bar bar : candidates) {
+      bars.computeIfAbsent(bar.topic(), topic -> new LinkedHashMap<>())
+          .computeIfAbsent(bar.work(), work -> new TreeMap<>())
+          .merge(
+              jdks.indexOf(bar.jdk()), bar, (one, other) -> room(one) <= room(other) ? one : other);
     }
   }
 
   void write(Path file) throws IOException, XMLStreamException {
-    int pitch = BAR * reports.size() + 6;
+    int pitch = BAR * jdks.size() + 6;
     int height =
         TOP + pitch * bars.values().stream().mapToInt(Map::size).sum() + HEADING * bars.size() + 8;
     try (Writer out = Files.newBufferedWriter(file)) {
@@ -57,13 +54,13 @@ final class Chart {
       box(0, 0, WIDTH, height, "white");
       drawScale(height);
       int y = TOP;
-      for (Map.Entry<String, Map<String, Map<Integer, Row>>> topic : bars.entrySet()) {
+      for (Map.Entry<String, Map<String, Map<Integer, Bar>>> topic : bars.entrySet()) {
         box(0, y, LEFT - 4, HEADING - 3, "#eee");
         text(8, y + BAR, "start", topic.getKey());
         y += HEADING;
-        for (Map.Entry<String, Map<Integer, Row>> work : topic.getValue().entrySet()) {
+        for (Map.Entry<String, Map<Integer, Bar>> work : topic.getValue().entrySet()) {
           text(LEFT - 8, y + pitch / 2, "end", work.getKey());
-          for (Map.Entry<Integer, Row> bar : work.getValue().entrySet()) {
+          for (Map.Entry<Integer, Bar> bar : work.getValue().entrySet()) {
             drawBar(bar.getValue(), y + BAR * bar.getKey(), colour(bar.getKey()));
           }
           y += pitch;
@@ -77,9 +74,9 @@ final class Chart {
 
   private void drawScale(int height) throws XMLStreamException {
     text(8, 20, "start", "Times as fast as the baseline named; red marks the target");
-    for (int i = 0; i < reports.size(); i++) {
+    for (int i = 0; i < jdks.size(); i++) {
       box(LEFT + 90 * i, 10, BAR, BAR, colour(i));
-      text(LEFT + 90 * i + BAR + 4, 20, "start", "JDK " + reports.get(i).jdk());
+      text(LEFT + 90 * i + BAR + 4, 20, "start", "JDK " + jdks.get(i));
     }
     for (double ratio = LEAST; ratio <= MOST; ratio *= 2) {
       box(x(ratio), TOP - 6, 1, height - TOP, ratio == 1 ? "#555" : "#e4e4e4");
@@ -87,26 +84,26 @@ final class Chart {
     }
   }
 
-  private void drawBar(Row row, int y, String colour) throws XMLStreamException {
-    Estimate ratio = row.timesAsFast();
+  private void drawBar(Bar bar, int y, String colour) throws XMLStreamException {
+    Estimate ratio = bar.timesAsFast();
     int end = x(ratio.value());
     box(Math.min(end, x(1)), y, Math.abs(end - x(1)), BAR - 2, colour);
     int low = x(ratio.value() - ratio.error());
     int high = x(ratio.value() + ratio.error());
     box(low, y + BAR / 2 - 1, high - low, 1, "black");
-    int must = x(row.goal().must());
+    int must = x(bar.must());
     box(must - 1, y - 1, 2, BAR, "#d00");
     String figure = String.format(Locale.ROOT, ratio.value() < 10 ? "%.2f" : "%.0f", ratio.value());
-    String words = figure + " × " + row.baseline().label() + (row.missed() ? ", missed" : "");
+    String words = figure + " × " + bar.baseline() + (bar.missed() ? ", missed" : "");
     text(Math.max(Math.max(high, must), x(1)) + 6, y + BAR - 3, "start", words);
   }
 
-  private static double room(Row row) {
-    return row.timesAsFast().value() / row.goal().must();
+  private static double room(Bar bar) {
+    return bar.timesAsFast().value() / bar.must();
   }
 
-  private static String colour(int report) {
-    return COLOURS.get(report % COLOURS.size());
+  private static String colour(int jdkIndex) {
+    return COLOURS.get(jdkIndex % COLOURS.size());
   }
 
   private static int x(double ratio) {

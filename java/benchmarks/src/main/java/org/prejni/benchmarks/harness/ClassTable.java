@@ -8,13 +8,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** A benchmark class's table in the docs: a line for each work and JDK, a column for a baseline. */
+/**
+ * A benchmark class's table in the docs: a line for each work and JDK, and a column for each
+ * baseline or setting.
+ */
 final class ClassTable {
-  private final Set<String> baselines = new LinkedHashSet<>();
+  private final Set<String> columns = new LinkedHashSet<>();
   private final Map<String, Map<Integer, List<Row>>> lines = new LinkedHashMap<>();
 
   void add(int jdk, Row row) {
-    baselines.add(row.baseline().label());
+    columns.add(row.column());
     lines
         .computeIfAbsent(row.work(), work -> new TreeMap<>())
         .computeIfAbsent(jdk, version -> new ArrayList<>())
@@ -23,7 +26,7 @@ final class ClassTable {
 
   String markdown() {
     List<String> headings = new ArrayList<>(List.of("Work", "JDK", "prejni"));
-    headings.addAll(baselines);
+    headings.addAll(columns);
     StringBuilder table = new StringBuilder(line(headings));
     table.append(line(headings.stream().map(heading -> "---").toList()));
     lines.forEach(
@@ -40,10 +43,10 @@ final class ClassTable {
   private List<String> cells(String work, int jdk, List<Row> rows) {
     String time = rows.get(0).subject().time().asTimeWithoutError();
     List<String> cells = new ArrayList<>(List.of(work, Integer.toString(jdk), time));
-    for (String baseline : baselines) {
+    for (String column : columns) {
       cells.add(
           rows.stream()
-              .filter(row -> row.baseline().label().equals(baseline))
+              .filter(row -> row.column().equals(column))
               .map(ClassTable::cell)
               .findFirst()
               .orElse(""));

@@ -23,7 +23,10 @@ import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 
-/** A JMH fork under G1 that measures an iteration only when it is given a turn. */
+/**
+ * A JMH fork, under G1 unless its benchmark says otherwise, that measures an iteration only when it
+ * is given a turn.
+ */
 final class Fork {
   private final Trial trial;
   private final Path log;

@@ -45,7 +45,7 @@ public final class Main {
     report.write();
     results.writeJmhJson(OUTPUT.resolve("jdk-" + JDK + ".json"));
     System.out.printf(
-        "%nJDK %s, G1, %d CPUs; errors are 99%% intervals; these figures are in %s%n%n%s%n%n",
+        "%nJDK %s, %d CPUs; errors are 99%% intervals; these figures are in %s%n%n%s%n%n",
         report.version(), cpus, Report.file(JDK), report.table());
     if (check && rows.stream().anyMatch(Row::missed)) {
       System.err.println("error: a target was missed on JDK " + JDK);

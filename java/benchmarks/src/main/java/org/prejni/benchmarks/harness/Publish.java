@@ -9,14 +9,18 @@ import java.util.List;
 import java.util.Map;
 import javax.xml.stream.XMLStreamException;
 
-/** Puts the figures of the JSON files into the performance page, and draws its chart. */
+/**
+ * Puts the last run's figures into the performance page, and leaves its other tables as they are.
+ * The chart is drawn from the page, so it shows them all.
+ */
 public final class Publish {
   private static final String END = "<!-- end -->";
 
   private Publish() {}
 
   /** The arguments: the docs' folder, then the JDKs' feature versions. */
-  public static void main(String[] arguments) throws IOException, XMLStreamException {
+  public static void main(String[] arguments)
+      throws IOException, XMLStreamException, ClassNotFoundException {
     List<Report> reports = new ArrayList<>();
     for (String jdk : List.of(arguments).subList(1, arguments.length)) {
       reports.add(Report.read(Integer.parseInt(jdk)));
@@ -24,16 +28,23 @@ public final class Publish {
     Map<String, ClassTable> tables = new LinkedHashMap<>();
     for (Report report : reports) {
       for (Row row : report.rows()) {
-        tables
-            .computeIfAbsent(row.benchmarkClass(), name -> new ClassTable())
-            .add(report.jdk(), row);
+        if (reports.stream().allMatch(each -> each.ranAllOf(row.benchmarkClass()))) {
+          tables
+              .computeIfAbsent(row.benchmarkClass(), name -> new ClassTable())
+              .add(report.jdk(), row);
+        }
       }
+    }
+    if (tables.isEmpty()) {
+      System.err.println("error: the last runs on these JDKs have no whole class in common");
+      System.exit(1);
     }
     Path page = Path.of(arguments[0], "performance.md");
     StringBuilder text = new StringBuilder(Files.readString(page));
     tables.forEach((name, table) -> replace(text, "<!-- " + name + " -->", table.markdown()));
     Files.writeString(page, text);
-    new Chart(reports).write(page.resolveSibling("performance.svg"));
+    new Chart(Bar.allIn(text.toString())).write(page.resolveSibling("performance.svg"));
+    System.err.println("==> Refreshed " + String.join(", ", tables.keySet()));
   }
 
   private static void replace(StringBuilder text, String marker, String table) {

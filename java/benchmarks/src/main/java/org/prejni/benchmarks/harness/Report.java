@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,6 +26,11 @@ record Report(int jdk, String version, int cpus, Effort effort, String filter, L
 
   void write() throws IOException {
     Files.writeString(file(jdk), new GsonBuilder().setPrettyPrinting().create().toJson(this));
+  }
+
+  /** Whether the filter named the class, and not only some of its methods. */
+  boolean ranAllOf(String benchmarkClass) {
+    return Pattern.compile(filter).matcher(benchmarkClass + ".").find();
   }
 
   /** The rows in aligned columns. */

@@ -55,14 +55,14 @@ final class Results {
               rows.add(
                   new Row(
                       trial.benchmark().owner().getSimpleName(),
-                      trial.benchmark().ownerLabel(),
                       side(trial, own),
                       variant(trial, name),
                       side(baseline, other),
                       Estimate.ratio(other, own),
                       Estimate.difference(own, other),
                       Goal.of(compare),
-                      compare.cost()));
+                      compare.cost(),
+                      Settings.class.isAssignableFrom(trial.benchmark().owner())));
             });
     if (rows.isEmpty()) {
       throw new IllegalStateException(trial + " has no row to compare with " + baseline);

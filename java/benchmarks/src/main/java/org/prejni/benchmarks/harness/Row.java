@@ -1,22 +1,30 @@
 package org.prejni.benchmarks.harness;
 
-/** One comparison, as the JSON holds it. Times are nanoseconds an operation. */
+/**
+ * One comparison, as the JSON holds it. Times are nanoseconds an operation. In a class of {@link
+ * Settings}, the subject is a setting and the variant is the work.
+ */
 record Row(
     String benchmarkClass,
-    String topic,
     Side subject,
     String variant,
     Side baseline,
     Estimate timesAsFast,
     Estimate extraTime,
     Goal goal,
-    boolean isCost) {
+    boolean isCost,
+    boolean isSetting) {
   /** A benchmark method, its label and its time. */
   record Side(String method, String label, Estimate time) {}
 
-  /** The subject in words. */
+  /** What names its line in the docs' table. */
   String work() {
-    return subject.label + (variant.isEmpty() ? "" : ": " + variant);
+    return isSetting ? variant : subject.label + (variant.isEmpty() ? "" : ": " + variant);
+  }
+
+  /** What names its column. */
+  String column() {
+    return isSetting ? subject.label : baseline.label;
   }
 
   boolean missed() {
