@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import javax.xml.stream.XMLOutputFactory;
@@ -93,8 +92,7 @@ final class Chart {
     box(low, y + BAR / 2 - 1, high - low, 1, "black");
     int must = x(bar.must());
     box(must - 1, y - 1, 2, BAR, "#d00");
-    String figure = String.format(Locale.ROOT, ratio.value() < 10 ? "%.2f" : "%.0f", ratio.value());
-    String words = figure + " × " + bar.baseline() + (bar.missed() ? ", missed" : "");
+    String words = ratio.withoutError() + " × " + bar.baseline() + (bar.missed() ? ", missed" : "");
     text(Math.max(Math.max(high, must), x(1)) + 6, y + BAR - 3, "start", words);
   }
 

@@ -33,7 +33,11 @@ record Estimate(double value, double error) {
   }
 
   String asTimeWithoutError() {
-    return scaled().digits(scaled().value) + unit();
+    return scaled().withoutError() + unit();
+  }
+
+  String withoutError() {
+    return digits(value);
   }
 
   @Override

@@ -25,10 +25,12 @@ public final class TreeSitterTask implements Task {
   @Override
   public long run() {
     TSTree tree = parser.parseString(null, json);
-    long sum = visit(tree.getRootNode());
-    // A cleaner frees the tree, and with it the nodes.
-    Reference.reachabilityFence(tree);
-    return sum;
+    try {
+      return visit(tree.getRootNode());
+    } finally {
+      // A cleaner frees the tree, and with it the nodes.
+      Reference.reachabilityFence(tree);
+    }
   }
 
   private static long visit(TSNode node) {
