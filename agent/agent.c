@@ -1,6 +1,8 @@
 /* The agent's entry points and its life in the VM. */
 #include "binding.h"
 #include "functions/lookups.h"
+#include "hotspot/boxes.h"
+#include "hotspot/current_thread.h"
 #include "hotspot/heap_gate.h"
 #include "hotspot/hotspot.h"
 #include "hotspot/loaded_class.h"
@@ -49,6 +51,15 @@ static const char *refusal(JNIEnv *env) {
     return pj_hotspot_refusal();
 }
 
+static bool unbox(JNIEnv *env, jobjectArray array, jsize start, jsize count, const pj_box *boxes,
+                  pj_unboxed *out) {
+    return pj_hotspot_refusal() == NULL && pj_unbox(env, array, start, count, boxes, out);
+}
+
+static bool describe_thread(JNIEnv *env, pj_attachment *attachment) {
+    return pj_hotspot_refusal() == NULL && pj_describe_thread(env, attachment);
+}
+
 static void run_at_death(JNIEnv *env, jobject runnable) {
     jobject task = (*env)->NewGlobalRef(env, runnable);
     jobject none = NULL;
@@ -69,6 +80,8 @@ const pj_agent *prejni_agent_interface(uint32_t version) {
         .gate = &pj_accessor_gate,
         .enter_heap = pj_hotspot_enter_heap,
         .why_not_direct = refusal,
+        .unbox = unbox,
+        .describe_thread = describe_thread,
         .run_at_death = run_at_death,
     };
     return version == PJ_AGENT_VERSION && atomic_load(&running) ? &interface : NULL;

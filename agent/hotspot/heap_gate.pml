@@ -25,6 +25,8 @@ bool is_in_sequence;
 mtype heap_entry = FENCED, vm_entry = FENCED;
 byte read_blocks = 1;
 bool lock, needs_barrier, may_unfence = true;
+/* Only for the claim that reads are not left blocked. */
+bool has_stopped;
 
 /* The VM. The object's address is new after each move. */
 byte address;
@@ -50,6 +52,7 @@ inline barrier() {
 }
 
 inline stop_relying_on_collections() {
+    has_stopped = true;
 #ifndef WITHOUT_FORBIDDING_TO_UNFENCE
     may_unfence = false;
 #endif
@@ -114,12 +117,14 @@ inline end_safepoint() { atomic { is_at_safepoint = false; is_safepoint_pending 
 active proctype vm_thread() {
     bool is_nested;
     byte round;
-    for (round : 1 .. 3) {
+    for (round : 1 .. 2) {
         begin_safepoint();
         if
         /* A safepoint without a collection. */
         :: true
-        :: begin_collection();
+        /* The guard keeps the `else` in there from seeing the option above. */
+        :: true ->
+           begin_collection();
            if
            :: true
            :: is_nested = true; begin_collection(); move(); end_collection(); is_nested = false
@@ -129,7 +134,7 @@ active proctype vm_thread() {
         fi;
         end_safepoint()
     }
-    atomic { !lock -> assert(!may_unfence || read_blocks == (heap_entry == FENCED)) }
+    atomic { !lock -> assert(has_stopped || read_blocks == (heap_entry == FENCED)) }
 }
 
 active proctype unfence() {

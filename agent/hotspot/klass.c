@@ -62,8 +62,12 @@ static int find_code(struct dl_phdr_info *library, size_t size, void *function) 
     return 0;
 }
 
+bool pj_is_vm_code(uintptr_t address) {
+    return address - code_start < code_size;
+}
+
 bool pj_is_vm_function(uintptr_t function) {
-    if (function - code_start < code_size) {
+    if (pj_is_vm_code(function)) {
         return true;
     }
     /* The VM generates its fast field getters. */

@@ -47,6 +47,9 @@ const char *pj_klass_refusal(void);
  * after pj_klass_start, whatever that said. */
 bool pj_is_vm_function(uintptr_t function);
 
+/* Likewise, whether an address is in the code of libjvm. */
+bool pj_is_vm_code(uintptr_t address);
+
 /* 0 for a primitive type. */
 static inline pj_klass pj_klass_of(JNIEnv *env, jclass klass) {
     return (pj_klass)pj_klass_layout.get_long(env, klass, pj_klass_layout.klass_field);

@@ -30,8 +30,9 @@ typedef struct {
 typedef bool prejni_argument_visitor(JNIEnv *env, const prejni_argument *argument, void *data);
 
 /*
- * Hands every element to the visitor, in order. Returns PREJNI_STOPPED if the visitor returned
- * false, and PREJNI_EXCEPTION with a NullPointerException pending for a null array.
+ * Hands every element to the visitor, in order; an element may be read before the visitor has seen
+ * earlier ones. Returns PREJNI_STOPPED if the visitor returned false, and PREJNI_EXCEPTION with a
+ * NullPointerException pending for a null array.
  */
 PREJNI_API prejni_status prejni_walk_arguments(JNIEnv *env, jobjectArray arguments,
                                                prejni_argument_visitor *visitor, void *data);

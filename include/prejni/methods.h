@@ -23,7 +23,7 @@ PREJNI_BEGIN_
 #pragma GCC diagnostic ignored "-Wpedantic"
 PREJNI_PRIMITIVES(PREJNI_VALUE_CALLS_)
 PREJNI_VALUE_CALLS_(object, jobject, Object, OBJECT, l)
-PREJNI_CALLS_(void, void, Void, VOID, , return)
+PREJNI_CALLS_(void, void, Void, VOID, , , return )
 #pragma GCC diagnostic pop
 
 PREJNI_API jobject prejni_new(JNIEnv *env, prejni_constructor constructor, ...);

@@ -3,7 +3,7 @@ foreach(linkage SHARED STATIC)
   string(TOLOWER prejni_${linkage} library)
   add_library(${library} ${linkage}
               access/agent_link.c access/arguments.c access/classes.c access/fields.c access/first_use.c
-              access/handles.c access/java.c access/peers.c access/rows.c
+              access/handles.c access/java.c access/methods.c access/peers.c access/rows.c
               access/status.c access/throw.c access/unsafe.c
               bind/linker.c bind/loaders.c bind/mismatch.c bind/resolve.c bind/shading.c bind/table.c
               os/${PREJNI_SYSTEM}.c

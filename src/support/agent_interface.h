@@ -34,6 +34,34 @@ typedef struct {
     jclass holder;
 } pj_request;
 
+enum {
+    PJ_BOXES = 8,
+    PJ_NOT_UNBOXED = -1
+};
+
+/* A class such as Integer, by a global reference, with its field and that field's size. */
+typedef struct {
+    jclass klass;
+    jfieldID value;
+    size_t size;
+} pj_box;
+
+/* An array element: the index of its class among the boxes, and its value. */
+typedef struct {
+    jvalue value;
+    int box;
+} pj_unboxed;
+
+/* What spares one thread its calls of GetEnv and ExceptionCheck. */
+typedef struct {
+    JNIEnv *env;
+    /* It lasts as long as the thread. The rest is good whenever it holds `thread`. */
+    const volatile uintptr_t *current_thread;
+    uintptr_t thread;
+    /* Holds 0 if there is none. */
+    const volatile uintptr_t *pending_exception;
+} pj_attachment;
+
 typedef struct {
     /* The JNI functions, less the agent's own: for look-ups not worth caching or recording. */
     const pj_jni_functions *(*uncached_jni)(JNIEnv *env);
@@ -59,6 +87,11 @@ typedef struct {
     char *(*enter_heap)(JNIEnv *env, jobject object);
     /* Why fields go through JNI, or NULL if access is direct. */
     const char *(*why_not_direct)(JNIEnv *env);
+    /* Reads elements of an Object[], all within its bounds. Returns false if JNI has to. */
+    bool (*unbox)(JNIEnv *env, jobjectArray array, jsize start, jsize count,
+                  const pj_box boxes[PJ_BOXES], pj_unboxed *out);
+    /* Describes the calling thread, or returns false and writes nothing. */
+    bool (*describe_thread)(JNIEnv *env, pj_attachment *attachment);
     /* Has the VM's death run this Runnable. There is one for the process; repeats are ignored. */
     void (*run_at_death)(JNIEnv *env, jobject runnable);
 } pj_agent;

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <prejni/internal/encoding.h>
+#include <pthread.h>
 
 #define PROBE(type, name) JNIEXPORT type JNICALL Java_org_prejni_tests_agent_Probe_##name
 
@@ -41,6 +42,46 @@ PROBE(jboolean, isUnfenced)(JNIEnv *env, jclass probe) {
 PROBE(jboolean, blocksReads)(JNIEnv *env, jclass probe) {
     (void)env, (void)probe;
     return __atomic_load_n(&find_agent(PJ_AGENT_VERSION)->gate->read_blocks, __ATOMIC_RELAXED) < 0;
+}
+
+/* Whether the agent reads an Integer in place. It needs to know no other box. */
+PROBE(jboolean, unboxes)(JNIEnv *env, jclass probe, jobjectArray array, jint expected) {
+    (void)probe;
+    jclass integer = (*env)->FindClass(env, "java/lang/Integer");
+    pj_box boxes[PJ_BOXES];
+    for (size_t i = 0; i < PJ_BOXES; i++) {
+        boxes[i] = (pj_box){integer, (*env)->GetFieldID(env, integer, "value", "I"), sizeof(jint)};
+    }
+    pj_unboxed element;
+    return find_agent(PJ_AGENT_VERSION)->unbox(env, array, 0, 1, boxes, &element) &&
+           element.box == 0 && element.value.i == expected;
+}
+
+/* Returns `vm` if the description was right while the thread was attached, and then lapsed. */
+static void *attach_and_describe(void *data) {
+    JavaVM *vm = data;
+    JNIEnv *env;
+    pj_attachment found;
+    if ((*vm)->AttachCurrentThread(vm, (void **)&env, NULL) != JNI_OK) {
+        return NULL;
+    }
+    bool is_right = find_agent(PJ_AGENT_VERSION)->describe_thread(env, &found) &&
+                    found.env == env && *found.current_thread == found.thread &&
+                    *found.pending_exception == 0 && (*env)->FindClass(env, "Absent") == NULL &&
+                    *found.pending_exception != 0;
+    (*env)->ExceptionClear(env);
+    (*vm)->DetachCurrentThread(vm);
+    return is_right && *found.current_thread != found.thread ? vm : NULL;
+}
+
+PROBE(jboolean, describesThreads)(JNIEnv *env, jclass probe) {
+    (void)probe;
+    JavaVM *vm;
+    pthread_t thread;
+    void *result = NULL;
+    return (*env)->GetJavaVM(env, &vm) == JNI_OK &&
+           pthread_create(&thread, NULL, attach_and_describe, vm) == 0 &&
+           pthread_join(thread, &result) == 0 && result != NULL;
 }
 
 PROBE(void, runAtDeath)(JNIEnv *env, jclass probe, jobject runnable) {

@@ -50,6 +50,9 @@ static void rows_and_gate(void **state) {
     assert_int_equal(sizeof(prejni_row_), 32);
     assert_int_equal(PREJNI_PAGE_BITS_, 10);
     assert_int_equal(sizeof prejni_first_holders_, 8 * 1024);
+    COUNTING(0, 8, offsetof(prejni_gate_link_, thread_state),
+             offsetof(prejni_gate_link_, polling_word), offsetof(prejni_gate_link_, rseq),
+             offsetof(prejni_gate_link_, words));
     AT(prejni_gate_words_, thread_state, 0, 8);
     AT(prejni_gate_words_, polling_word, 8, 8);
     AT(prejni_gate_words_, rseq, 16, 8);
@@ -120,10 +123,16 @@ static void agent_interface(void **state) {
     AT(pj_request, offset, 44, 4);
     AT(pj_request, is_direct, 48, 1);
     AT(pj_request, holder, 56, 8);
+    COUNTING(0, 8, offsetof(pj_box, klass), offsetof(pj_box, value), offsetof(pj_box, size),
+             sizeof(pj_box));
+    COUNTING(0, 8, offsetof(pj_unboxed, value), offsetof(pj_unboxed, box), sizeof(pj_unboxed));
+    COUNTING(0, 8, offsetof(pj_attachment, env), offsetof(pj_attachment, current_thread),
+             offsetof(pj_attachment, thread), offsetof(pj_attachment, pending_exception));
     COUNTING(0, 8, offsetof(pj_agent, uncached_jni), offsetof(pj_agent, find_loaded_class),
              offsetof(pj_agent, describe_class), offsetof(pj_agent, resolve),
              offsetof(pj_agent, describe_member), offsetof(pj_agent, gate),
              offsetof(pj_agent, enter_heap), offsetof(pj_agent, why_not_direct),
+             offsetof(pj_agent, unbox), offsetof(pj_agent, describe_thread),
              offsetof(pj_agent, run_at_death));
 }
 

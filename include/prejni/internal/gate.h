@@ -14,8 +14,14 @@
 
 PREJNI_BEGIN_
 
-/* The agent's. Set before any handle is direct. */
-PREJNI_API extern const prejni_gate_words_ *prejni_gate_;
+/* The agent's words, and copies of those that never change: a shorter way to each address. */
+typedef struct {
+    ptrdiff_t thread_state, polling_word, rseq;
+    const prejni_gate_words_ *words;
+} prejni_gate_link_;
+
+/* Set before any handle is direct. */
+PREJNI_API extern prejni_gate_link_ prejni_gate_;
 
 /* Where the VM keeps an object's address, which is NULL once a weak reference is cleared. */
 typedef char *const volatile *prejni_cell_;
@@ -49,57 +55,35 @@ PREJNI_INLINE_ prejni_cell_ prejni_holder_cell_(uint64_t bits, prejni_type type)
     return prejni_stored_id_(row) == NULL ? NULL : prejni_cell_of_(row->extra.holder);
 }
 
-/* Only x86-64 has direct handles. It keeps stores in order, and loads. */
-PREJNI_INLINE_ void prejni_set_state_(JNIEnv *env, ptrdiff_t offset, int state) {
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    *(volatile int *)((uintptr_t)env + (uintptr_t)offset) = state;
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-}
-
 /* An object that stays where it is until prejni_leave_gate_. */
 typedef struct {
     char *address;
     ptrdiff_t state;
 } prejni_held_;
 
-PREJNI_INLINE_ void prejni_leave_gate_(JNIEnv *env, prejni_held_ held) {
-    prejni_set_state_(env, held.state, PREJNI_THREAD_IN_NATIVE);
-}
-
-/* False for JNI, as when `cell` is NULL. The mask is read after the store, and before the poll. */
-PREJNI_INLINE_ bool prejni_enter_gate_(JNIEnv *env, prejni_cell_ cell, prejni_held_ *held) {
-    if (!PREJNI_LIKELY_(cell != NULL)) {
-        return false;
-    }
-    const prejni_gate_words_ *gate = prejni_gate_;
-    held->state = gate->thread_state;
-    prejni_set_state_(env, held->state, PREJNI_THREAD_IN_VM);
-    intptr_t mask = __atomic_load_n(&gate->poll_mask, __ATOMIC_ACQUIRE);
-    intptr_t poll = *(const volatile intptr_t *)((uintptr_t)env + (uintptr_t)gate->polling_word);
-    if (PREJNI_LIKELY_((poll & mask) == 0)) {
-        held->address = *cell;
-        if (PREJNI_LIKELY_(held->address != NULL)) {
-            return true;
-        }
-    }
-    prejni_leave_gate_(env, *held);
-    return false;
-}
-
-/* For work that costs more than one JNI call, and so is worth entering on any collector. */
-PREJNI_INLINE_ bool prejni_hold_object_(JNIEnv *env, jobject object, uint64_t bits,
-                                        prejni_held_ *held) {
-    prejni_cell_ cell = prejni_object_cell_(object, bits);
-    if (!PREJNI_LIKELY_(cell != NULL)) {
-        return false;
-    }
-    if (!PREJNI_LIKELY_(prejni_enter_gate_(env, cell, held))) {
-        held->address = prejni_enter_through_agent_(env, object);
-    }
-    return held->address != NULL;
-}
-
 #if defined(__x86_64__) && defined(__linux__)
+
+PREJNI_INLINE_ void prejni_leave_gate_(JNIEnv *env, prejni_held_ held) {
+    __asm__ volatile("movl %2, (%0, %1)"
+                     :
+                     : "r"(env), "r"(held.state), "i"(PREJNI_THREAD_IN_NATIVE)
+                     : "memory");
+}
+
+/* Says whether the thread may stay. x86-64 reads the mask before the poll, as is needed. */
+PREJNI_INLINE_ bool prejni_try_gate_(JNIEnv *env, prejni_held_ held) {
+    bool may_stay;
+    intptr_t mask;
+    __asm__ volatile(
+        "movl %[in_vm], (%[env], %[state])\n\t"
+        "movq %[poll_mask], %[mask]\n\t"
+        "testq %[mask], (%[env], %[poll])"
+        : "=@ccz"(may_stay), [mask] "=&r"(mask)
+        : [env] "r"(env), [state] "r"(held.state), [in_vm] "i"(PREJNI_THREAD_IN_VM),
+          [poll] "r"(prejni_gate_.polling_word), [poll_mask] "m"(prejni_gate_.words->poll_mask)
+        : "memory");
+    return may_stay;
+}
 
 /*
  * The sequence runs from 1 to 2, 3 describes it to the kernel, and 4 is where it is abandoned,
@@ -130,7 +114,8 @@ PREJNI_INLINE_ bool prejni_hold_object_(JNIEnv *env, jobject object, uint64_t bi
     ".popsection"
 
 #define PREJNI_SEQUENCE_INPUTS_                                                                    \
-    [rseq] "r"(prejni_gate_->rseq), [read_blocks] "m"(prejni_gate_->read_blocks), [cell] "r"(cell)
+    [rseq] "r"(prejni_gate_.rseq), [read_blocks] "m"(prejni_gate_.words->read_blocks),             \
+        [cell] "r"(cell)
 
 #define PREJNI_READ_CASE_(size, load)                                                              \
     case size:                                                                                     \
@@ -161,7 +146,40 @@ PREJNI_INLINE_ bool prejni_read_(prejni_cell_ cell, uint64_t bits, size_t size, 
     return is_read;
 }
 
+#define PREJNI_LOAD_(n)                                                                            \
+    ".if %c[size" #n "] == 1\n\tmovzbl (%[object], %[at" #n "]), %k[at" #n "]\n"                   \
+    ".elseif %c[size" #n "] == 2\n\tmovzwl (%[object], %[at" #n "]), %k[at" #n "]\n"               \
+    ".elseif %c[size" #n "] == 4\n\tmovl (%[object], %[at" #n "]), %k[at" #n "]\n"                 \
+    ".elseif %c[size" #n "] == 8\n\tmovq (%[object], %[at" #n "]), %[at" #n "]\n.endif\n"
+
+/*
+ * Like prejni_read_, for up to four fields, whose offsets in `at` become their values. It is false
+ * too unless the compiler knows the sizes, of which 0 means no field.
+ */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the assembly writes through it */
+PREJNI_INLINE_ bool prejni_read_four_(prejni_cell_ cell, uint64_t *at, size_t size0, size_t size1,
+                                      size_t size2, size_t size3) {
+    bool is_read = false;
+    if (__builtin_constant_p(size0) && __builtin_constant_p(size1) && __builtin_constant_p(size2) &&
+        __builtin_constant_p(size3)) {
+        uintptr_t object;
+        __asm__ volatile(
+            PREJNI_SEQUENCE_(PREJNI_LOAD_(0) PREJNI_LOAD_(1) PREJNI_LOAD_(2) PREJNI_LOAD_(3))
+            : "=@ccnz"(is_read), [object] "=&r"(object), [at0] "+&r"(at[0]), [at1] "+&r"(at[1]),
+              [at2] "+&r"(at[2]), [at3] "+&r"(at[3])
+            : PREJNI_SEQUENCE_INPUTS_, [size0] "i"(size0), [size1] "i"(size1), [size2] "i"(size2),
+              [size3] "i"(size3)
+            : "memory");
+    }
+    return is_read;
+}
+
 #else
+
+/* No handle is direct here. */
+#define prejni_leave_gate_(env, held) ((void)(env), (void)(held))
+#define prejni_try_gate_(env, held) false
+#define prejni_read_four_(cell, at, size0, size1, size2, size3) false
 
 PREJNI_INLINE_ bool prejni_read_(prejni_cell_ cell, uint64_t bits, size_t size, void *value) {
     (void)cell, (void)bits, (void)size, (void)value;
@@ -169,6 +187,35 @@ PREJNI_INLINE_ bool prejni_read_(prejni_cell_ cell, uint64_t bits, size_t size, 
 }
 
 #endif
+
+/* False for JNI, as when `cell` is NULL. */
+PREJNI_INLINE_ bool prejni_enter_gate_(JNIEnv *env, prejni_cell_ cell, prejni_held_ *held) {
+    if (!PREJNI_LIKELY_(cell != NULL)) {
+        return false;
+    }
+    held->state = prejni_gate_.thread_state;
+    if (PREJNI_LIKELY_(prejni_try_gate_(env, *held))) {
+        held->address = *cell;
+        if (PREJNI_LIKELY_(held->address != NULL)) {
+            return true;
+        }
+    }
+    prejni_leave_gate_(env, *held);
+    return false;
+}
+
+/* For work that costs more than one JNI call, and so is worth entering on any collector. */
+PREJNI_INLINE_ bool prejni_hold_object_(JNIEnv *env, jobject object, uint64_t bits,
+                                        prejni_held_ *held) {
+    prejni_cell_ cell = prejni_object_cell_(object, bits);
+    if (!PREJNI_LIKELY_(cell != NULL)) {
+        return false;
+    }
+    if (!PREJNI_LIKELY_(prejni_enter_gate_(env, cell, held))) {
+        held->address = prejni_enter_through_agent_(env, object);
+    }
+    return held->address != NULL;
+}
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type */
 #define PREJNI_IN_HEAP_(type, held, bits) (*(volatile type *)((held).address + (uint32_t)(bits)))

@@ -6,18 +6,33 @@
 
 #include <stdarg.h>
 
+PREJNI_BEGIN_
+
+/* A whole virtual call, with every check. The inline path then keeps nothing across a call. */
+PREJNI_API jvalue prejni_call_checked_A_(JNIEnv *env, jobject object, uint64_t bits,
+                                         const jvalue *arguments, prejni_type type);
+PREJNI_API jvalue prejni_call_checked_V_(JNIEnv *env, jobject object, uint64_t bits,
+                                         va_list arguments, prejni_type type);
+
+PREJNI_END_
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and parts of statements */
 
-/* `START` and `END` frame the use of `arguments`; `KEEP` and `GIVE` handle a result, if any. */
-#define PREJNI_CALLS_IN_FORM_(name, type, Name, TYPE, KEEP, GIVE, FORM, LAST, START, END)          \
+/* `START` and `END` frame the use of `arguments`; `KEEP`, `PART` and `GIVE` handle a result, if
+ * any. */
+#define PREJNI_CALLS_IN_FORM_(name, type, Name, TYPE, KEEP, PART, GIVE, FORM, LAST, START, END)    \
     static inline __attribute__((unused))                                                          \
     type prejni_call_##name(JNIEnv *env, jobject object, prejni_method method, LAST) {             \
-        jmethodID id = (jmethodID)prejni_check_(env, object, method.bits, PREJNI_TYPE_##TYPE);     \
-        if (id == NULL) {                                                                          \
-            return (type)0;                                                                        \
+        jmethodID id = (jmethodID)prejni_ready_method_(object, method.bits, PREJNI_TYPE_##TYPE);   \
+        if (PREJNI_LIKELY_(id != NULL)) {                                                          \
+            START;                                                                                 \
+            KEEP PREJNI_JNI_(env)->Call##Name##Method##FORM(env, object, id, arguments);           \
+            END;                                                                                   \
+            GIVE;                                                                                  \
         }                                                                                          \
         START;                                                                                     \
-        KEEP PREJNI_JNI_(env)->Call##Name##Method##FORM(env, object, id, arguments);               \
+        KEEP prejni_call_checked_##FORM##_(env, object, method.bits, arguments,                    \
+                                           PREJNI_TYPE_##TYPE) PART;                               \
         END;                                                                                       \
         GIVE;                                                                                      \
     }                                                                                              \
@@ -60,13 +75,14 @@
     va_list arguments;                                                                             \
     va_start(arguments, method)
 
-#define PREJNI_CALLS_(name, type, Name, TYPE, KEEP, GIVE)                                          \
-    PREJNI_CALLS_IN_FORM_(name, type, Name, TYPE, KEEP, GIVE, V, ..., PREJNI_START_ARGUMENTS_,     \
-                          va_end(arguments))                                                       \
-    PREJNI_CALLS_IN_FORM_(name##_a, type, Name, TYPE, KEEP, GIVE, A, const jvalue *arguments, , )
+#define PREJNI_CALLS_(name, type, Name, TYPE, KEEP, PART, GIVE)                                    \
+    PREJNI_CALLS_IN_FORM_(name, type, Name, TYPE, KEEP, PART, GIVE, V, ...,                        \
+                          PREJNI_START_ARGUMENTS_, va_end(arguments))                              \
+    PREJNI_CALLS_IN_FORM_(name##_a, type, Name, TYPE, KEEP, PART, GIVE, A,                         \
+                          const jvalue *arguments, , )
 
 #define PREJNI_VALUE_CALLS_(name, type, Name, TYPE, member)                                        \
-    PREJNI_CALLS_(name, type, Name, TYPE, type result =, return result)
+    PREJNI_CALLS_(name, type, Name, TYPE, type result =, .member, return result)
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 

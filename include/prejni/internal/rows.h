@@ -136,6 +136,14 @@ PREJNI_INLINE_ void *prejni_use_pinned_(JNIEnv *env, uint64_t bits, prejni_type 
     return id;
 }
 
+/* The ID of an instance method, if it is in the first page, has been used, and has an object. */
+PREJNI_INLINE_ void *prejni_ready_method_(jobject object, uint64_t bits, prejni_type type) {
+    uint32_t index = prejni_first_index_(bits & ~PREJNI_WEAK_BIT, 0, type);
+    return PREJNI_LIKELY_(index < PREJNI_PAGE_ROWS_ && object != NULL)
+               ? prejni_stored_id_(&prejni_first_page_[index])
+               : NULL;
+}
+
 /* A static member's ID and class, if it is in the first page, has been used, and needs no pin. */
 PREJNI_INLINE_ void *prejni_ready_static_(uint64_t bits, prejni_type type, jclass *klass) {
     uint32_t index = prejni_first_index_(bits, PREJNI_STATIC_BIT, type);

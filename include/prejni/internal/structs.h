@@ -103,16 +103,62 @@ PREJNI_INLINE_ uint64_t prejni_shared_bits_(const prejni_mapping *fields, size_t
     return shared;
 }
 
+PREJNI_INLINE_ size_t prejni_size_at_(const prejni_mapping *fields, size_t count, size_t index) {
+    return index < count ? prejni_size_of_(fields[index].type) : 0;
+}
+
+PREJNI_INLINE_ uint64_t prejni_offset_at_(const prejni_mapping *fields, size_t count,
+                                          size_t index) {
+    return index < count ? *fields[index].handle & PREJNI_OFFSET_MASK : 0;
+}
+
+PREJNI_INLINE_ void prejni_store_at_(const prejni_mapping *fields, size_t count, size_t index,
+                                     void *record, uint64_t bytes) {
+    if (index < count) {
+        __builtin_memcpy((char *)record + fields[index].offset, &bytes,
+                         prejni_size_of_(fields[index].type));
+    }
+}
+
+/* Reads the four fields from `first` on, or as many as there are. A loop would hide their sizes. */
+PREJNI_INLINE_ bool prejni_read_group_(prejni_cell_ cell, const prejni_mapping *fields,
+                                       size_t count, size_t first, void *record) {
+    if (first >= count) {
+        return true;
+    }
+    uint64_t at[4] = {
+        prejni_offset_at_(fields, count, first), prejni_offset_at_(fields, count, first + 1),
+        prejni_offset_at_(fields, count, first + 2), prejni_offset_at_(fields, count, first + 3)};
+    if (!PREJNI_LIKELY_(prejni_read_four_(cell, at, prejni_size_at_(fields, count, first),
+                                          prejni_size_at_(fields, count, first + 1),
+                                          prejni_size_at_(fields, count, first + 2),
+                                          prejni_size_at_(fields, count, first + 3)))) {
+        return false;
+    }
+    prejni_store_at_(fields, count, first, record, at[0]);
+    prejni_store_at_(fields, count, first + 1, record, at[1]);
+    prejni_store_at_(fields, count, first + 2, record, at[2]);
+    prejni_store_at_(fields, count, first + 3, record, at[3]);
+    return true;
+}
+
 /* False for JNI, perhaps after some of the fields. */
 PREJNI_INLINE_ bool prejni_read_directly_(jobject object, const prejni_mapping *fields,
                                           size_t count, void *record) {
     prejni_cell_ cell = prejni_object_cell_(object, prejni_shared_bits_(fields, count));
     bool is_read = cell != NULL;
-#pragma GCC unroll 16
-    for (size_t i = 0; i < count; i++) {
-        is_read = PREJNI_LIKELY_(is_read) &&
-                  prejni_read_(cell, *fields[i].handle, prejni_size_of_(fields[i].type),
-                               (char *)record + fields[i].offset);
+    size_t next = 0;
+    if (PREJNI_LIKELY_(is_read) && __builtin_constant_p(count) &&
+        __builtin_constant_p(fields[0].type)) {
+        is_read = prejni_read_group_(cell, fields, count, 0, record) &&
+                  prejni_read_group_(cell, fields, count, 4, record) &&
+                  prejni_read_group_(cell, fields, count, 8, record) &&
+                  prejni_read_group_(cell, fields, count, 12, record);
+        next = 16;
+    }
+    for (; is_read && next < count; next++) {
+        is_read = prejni_read_(cell, *fields[next].handle, prejni_size_of_(fields[next].type),
+                               (char *)record + fields[next].offset);
     }
     return is_read;
 }

@@ -7,10 +7,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-const prejni_gate_words_ *prejni_gate_;
+prejni_gate_link_ prejni_gate_;
 
 static _Atomic(const pj_agent *) agent;
-static pthread_mutex_t publishing = PTHREAD_MUTEX_INITIALIZER;
 
 const pj_agent *pj_known_agent(void) {
     return atomic_load_explicit(&agent, memory_order_acquire);
@@ -23,13 +22,21 @@ const pj_agent *pj_find_agent(void) {
     }
     pj_agent_entry *entry = (pj_agent_entry *)pj_find_loaded(PJ_AGENT_SONAME, PJ_AGENT_ENTRY);
     found = entry == NULL ? NULL : entry(PJ_AGENT_VERSION);
-    pthread_mutex_lock(&publishing);
-    if (found != NULL && pj_known_agent() == NULL) {
-        prejni_gate_ = found->gate;
+    if (found != NULL) {
         atomic_store_explicit(&agent, found, memory_order_release);
     }
-    pthread_mutex_unlock(&publishing);
     return found;
+}
+
+static void copy_gate(void) {
+    const prejni_gate_words_ *words = pj_known_agent()->gate;
+    prejni_gate_ =
+        (prejni_gate_link_){words->thread_state, words->polling_word, words->rseq, words};
+}
+
+void pj_link_gate(void) {
+    static pthread_once_t copying = PTHREAD_ONCE_INIT;
+    pthread_once(&copying, copy_gate);
 }
 
 const pj_jni_functions *pj_uncached_jni(JNIEnv *env) {

@@ -1,8 +1,15 @@
 #include <prejni/arguments.h>
 
+#include "core/access/agent_link.h"
 #include "core/access/java.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
+
+/* How many elements the agent reads in one pass of the gate. */
+enum {
+    STRIDE = 16
+};
 
 /*
  * The boxes and primitive arrays, commonest first. References are set once and kept: the classes
@@ -10,25 +17,25 @@
  */
 static struct primitive {
     prejni_type type;
+    size_t size;
     const char *box_name;
     const char *array_name;
     _Atomic(jclass) box;
     _Atomic(jclass) array;
     _Atomic(jfieldID) value;
-} primitives[] = {
-    {.type = PREJNI_TYPE_INT, .box_name = "java/lang/Integer", .array_name = "[I"},
-    {.type = PREJNI_TYPE_FLOAT, .box_name = "java/lang/Float", .array_name = "[F"},
-    {.type = PREJNI_TYPE_LONG, .box_name = "java/lang/Long", .array_name = "[J"},
-    {.type = PREJNI_TYPE_DOUBLE, .box_name = "java/lang/Double", .array_name = "[D"},
-    {.type = PREJNI_TYPE_BYTE, .box_name = "java/lang/Byte", .array_name = "[B"},
-    {.type = PREJNI_TYPE_SHORT, .box_name = "java/lang/Short", .array_name = "[S"},
-    {.type = PREJNI_TYPE_BOOLEAN, .box_name = "java/lang/Boolean", .array_name = "[Z"},
-    {.type = PREJNI_TYPE_CHAR, .box_name = "java/lang/Character", .array_name = "[C"},
+} primitives[PJ_BOXES] = {
+    {PREJNI_TYPE_INT, sizeof(jint), .box_name = "java/lang/Integer", .array_name = "[I"},
+    {PREJNI_TYPE_FLOAT, sizeof(jfloat), .box_name = "java/lang/Float", .array_name = "[F"},
+    {PREJNI_TYPE_LONG, sizeof(jlong), .box_name = "java/lang/Long", .array_name = "[J"},
+    {PREJNI_TYPE_DOUBLE, sizeof(jdouble), .box_name = "java/lang/Double", .array_name = "[D"},
+    {PREJNI_TYPE_BYTE, sizeof(jbyte), .box_name = "java/lang/Byte", .array_name = "[B"},
+    {PREJNI_TYPE_SHORT, sizeof(jshort), .box_name = "java/lang/Short", .array_name = "[S"},
+    {PREJNI_TYPE_BOOLEAN, sizeof(jboolean), .box_name = "java/lang/Boolean", .array_name = "[Z"},
+    {PREJNI_TYPE_CHAR, sizeof(jchar), .box_name = "java/lang/Character", .array_name = "[C"},
 };
 
-enum {
-    PRIMITIVES = sizeof primitives / sizeof *primitives
-};
+/* The same, for the agent. */
+static pj_box boxes[PJ_BOXES];
 
 /* Every box is Comparable and every array Cloneable, which rules most objects out in two tests. */
 static _Atomic(jclass) comparable;
@@ -43,8 +50,16 @@ static bool keep_class(JNIEnv *env, _Atomic(jclass) *place, const char *name) {
     return is_kept;
 }
 
+static void list_boxes(void) {
+    for (size_t i = 0; i < PJ_BOXES; i++) {
+        boxes[i] = (pj_box){primitives[i].box, primitives[i].value, primitives[i].size};
+    }
+}
+
 static bool find_classes(JNIEnv *env) {
-    for (struct primitive *p = primitives; p < primitives + PRIMITIVES; p++) {
+    static pthread_once_t listing = PTHREAD_ONCE_INIT;
+    pj_find_agent();
+    for (struct primitive *p = primitives; p < primitives + PJ_BOXES; p++) {
         if (!keep_class(env, &p->box, p->box_name) || !keep_class(env, &p->array, p->array_name)) {
             return false;
         }
@@ -54,6 +69,7 @@ static bool find_classes(JNIEnv *env) {
         }
         p->value = value;
     }
+    pthread_once(&listing, list_boxes);
     return keep_class(env, &comparable, "java/lang/Comparable") &&
            keep_class(env, &cloneable, "java/lang/Cloneable") &&
            keep_class(env, &object_array, "[Ljava/lang/Object;");
@@ -65,7 +81,7 @@ static bool find_classes(JNIEnv *env) {
         break;
 
 static bool take_box(JNIEnv *env, jobject element, prejni_argument *argument) {
-    for (struct primitive *p = primitives; p < primitives + PRIMITIVES; p++) {
+    for (struct primitive *p = primitives; p < primitives + PJ_BOXES; p++) {
         if ((*env)->IsInstanceOf(env, element, p->box)) {
             argument->kind = PREJNI_ARGUMENT_BOXED;
             argument->type = p->type;
@@ -84,7 +100,7 @@ static bool is_array(JNIEnv *env, jobject element, prejni_type *type) {
     if (!(*env)->IsInstanceOf(env, element, cloneable)) {
         return false;
     }
-    for (struct primitive *p = primitives; p < primitives + PRIMITIVES; p++) {
+    for (struct primitive *p = primitives; p < primitives + PJ_BOXES; p++) {
         if ((*env)->IsInstanceOf(env, element, p->array)) {
             *type = p->type;
             return true;
@@ -105,10 +121,18 @@ static void classify(JNIEnv *env, jobject element, prejni_argument *argument) {
     }
 }
 
-static bool visit(JNIEnv *env, jobjectArray arguments, jsize index,
+/* `known` is what the agent read of the element, or NULL. */
+static bool visit(JNIEnv *env, jobjectArray arguments, jsize index, const pj_unboxed *known,
                   prejni_argument_visitor *visitor, void *data) {
     prejni_argument argument = {index, PREJNI_ARGUMENT_NULL, PREJNI_TYPE_OBJECT, 0, {.j = 0}};
-    jobject element = (*env)->GetObjectArrayElement(env, arguments, index);
+    jobject element = NULL;
+    if (known == NULL || known->box == PJ_NOT_UNBOXED) {
+        element = (*env)->GetObjectArrayElement(env, arguments, index);
+    } else {
+        argument.kind = PREJNI_ARGUMENT_BOXED;
+        argument.type = primitives[known->box].type;
+        argument.value = known->value;
+    }
     if (element == NULL) {
         return visitor(env, &argument, data);
     }
@@ -127,10 +151,16 @@ prejni_status prejni_walk_arguments(JNIEnv *env, jobjectArray arguments,
     if (object_array == NULL && !find_classes(env)) {
         return PREJNI_EXCEPTION;
     }
+    const pj_agent *agent = pj_known_agent();
     jsize length = (*env)->GetArrayLength(env, arguments);
-    for (jsize index = 0; index < length; index++) {
-        if (!visit(env, arguments, index, visitor, data)) {
-            return PREJNI_STOPPED;
+    for (jsize start = 0, count = 0; start < length; start += count) {
+        count = length - start < STRIDE ? length - start : STRIDE;
+        pj_unboxed known[STRIDE];
+        bool is_known = agent != NULL && agent->unbox(env, arguments, start, count, boxes, known);
+        for (jsize i = 0; i < count; i++) {
+            if (!visit(env, arguments, start + i, is_known ? &known[i] : NULL, visitor, data)) {
+                return PREJNI_STOPPED;
+            }
         }
     }
     return PREJNI_OK;

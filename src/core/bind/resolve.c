@@ -96,6 +96,7 @@ static bool complete(resolver *r, const prejni_member *member, const pj_request 
                 return false;
             }
         }
+        pj_link_gate();
         *handle |= PREJNI_DIRECT_BIT;
     }
     *handle |= found->offset;

@@ -201,7 +201,8 @@ prejni_status(prejni_callback_call)(prejni_callbacks *callbacks, prejni_callback
         if (used->context_loader == 0 || pj_use_context_loader(&scope, used->context_loader)) {
             value = invoke(env, used, arguments);
         }
-        bool threw = pj_handle_exception(env, callbacks->handler, callbacks->data);
+        bool threw = pj_has_exception(scope.thread, env) &&
+                     pj_handle_exception(env, callbacks->handler, callbacks->data);
         status = threw ? PREJNI_EXCEPTION : PREJNI_OK;
         if (!threw && used->result == PREJNI_TYPE_OBJECT &&
             (result == NULL || !pj_is_nested(&scope))) {

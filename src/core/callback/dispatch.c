@@ -235,7 +235,7 @@ static __attribute__((noinline)) prejni_status call_inline(const prejni_dispatch
     jobject object = pin(env, dispatcher);
     jlong value =
         object == NULL ? 0 : (*env)->CallLongMethodA(env, object, dispatcher->call, arguments);
-    bool threw = pj_handle_exception(env, NULL, NULL);
+    bool threw = pj_has_exception(scope.thread, env) && pj_handle_exception(env, NULL, NULL);
     if (!threw && result != NULL) {
         *result = value;
     }

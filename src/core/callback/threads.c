@@ -1,10 +1,10 @@
 #include "core/callback/threads.h"
 
-#include "core/os/os.h"
+#include "core/access/agent_link.h"
 
 #include <stdio.h>
 
-static PJ_THREAD_LOCAL pj_thread current;
+PJ_THREAD_LOCAL pj_thread pj_current_thread;
 
 static _Atomic(JavaVM *) the_vm;
 static _Atomic(pj_exit_state *) exit_state;
@@ -66,7 +66,7 @@ const pj_exit_state *pj_known_exit_state(void) {
     return atomic_load(&exit_state);
 }
 
-static __attribute__((noinline)) pj_thread *init_thread(pj_thread *self) {
+pj_thread *pj_init_thread(pj_thread *self) {
     pj_exit_state *state = atomic_load(&exit_state);
     if (state == NULL) {
         return NULL;
@@ -76,13 +76,6 @@ static __attribute__((noinline)) pj_thread *init_thread(pj_thread *self) {
     self->id = pj_thread_id();
     self->counter = &state->counters[atomic_fetch_add(&next_counter, 1) % PJ_EXIT_COUNTERS];
     return self;
-}
-
-pj_thread *pj_this_thread(void) {
-    pj_thread *self = pj_thread_local(&current);
-    /* Hides where the pointer is from, or the compiler looks it up again for each use. */
-    __asm__("" : "+r"(self));
-    return self->counter != NULL ? self : init_thread(self);
 }
 
 void pj_detach(pj_thread *self) {
@@ -100,7 +93,7 @@ static void on_thread_end(void *data) {
     pj_count_attached_threads(-1);
 }
 
-JNIEnv *pj_attach(pj_thread *self) {
+static JNIEnv *attach(pj_thread *self) {
     char own_name[PJ_THREAD_NAME_SIZE] = "";
     pj_get_thread_name(own_name);
     /* The JVM takes modified UTF-8, and the system's names are any bytes. */
@@ -124,6 +117,21 @@ JNIEnv *pj_attach(pj_thread *self) {
     pj_watch_process_exit(self->exit_state);
     /* The JVM gives it none. This one, which its main thread has, is never collected anyway. */
     pj_restore_context_loader(env, PJ_SYSTEM_LOADER);
+    return env;
+}
+
+JNIEnv *pj_find_env(pj_thread *self) {
+    void *env;
+    if ((*self->vm)->GetEnv(self->vm, &env, JNI_VERSION_1_6) != JNI_OK) {
+        env = attach(self);
+    }
+    if (env != NULL && env != self->described) {
+        const pj_agent *agent = pj_known_agent();
+        self->described = env;
+        if (agent == NULL || !agent->describe_thread(env, &self->attachment)) {
+            self->attachment.env = NULL;
+        }
+    }
     return env;
 }
 
@@ -188,6 +196,6 @@ void prejni_leave(prejni_scope *scope) {
 }
 
 bool prejni_in_inline_callback(void) {
-    const pj_thread *self = pj_thread_local(&current);
+    const pj_thread *self = pj_thread_local(&pj_current_thread);
     return self->depth != 0;
 }

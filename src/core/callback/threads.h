@@ -5,6 +5,8 @@
 #include "core/access/java.h"
 #include "core/callback/context_loader.h"
 #include "core/callback/exit_guard.h"
+#include "core/os/os.h"
+#include "support/agent_interface.h"
 
 #include <prejni/callbacks.h>
 #include <prejni/threads.h>
@@ -17,6 +19,11 @@ typedef struct {
     pj_exit_counter *counter;
     long id;
 
+    /* Zeros, unless the agent has described the thread. */
+    pj_attachment attachment;
+    /* The last that the agent was asked about. */
+    JNIEnv *described;
+
     unsigned depth;
     /* The depth of the scope that changed the context class loader, or 0; and what to restore. */
     unsigned loader_depth;
@@ -28,13 +35,23 @@ typedef struct {
     bool detach_on_leave;
 } pj_thread;
 
+extern PJ_THREAD_LOCAL pj_thread pj_current_thread;
+
+pj_thread *pj_init_thread(pj_thread *self);
+
 /* The calling thread's record, or NULL before prejni_threads_init. */
-pj_thread *pj_this_thread(void);
+static inline pj_thread *pj_this_thread(void) {
+    pj_thread *self = pj_thread_local(&pj_current_thread);
+    /* Hides where the pointer is from, or the compiler looks it up again for each use. */
+    __asm__("" : "+r"(self));
+    return PREJNI_LIKELY_(self->counter != NULL) ? self : pj_init_thread(self);
+}
 
 /* NULL before prejni_threads_init. */
 const pj_exit_state *pj_known_exit_state(void);
 
-JNIEnv *pj_attach(pj_thread *self);
+/* Asks the JVM, and attaches the thread if need be. NULL on failure. */
+JNIEnv *pj_find_env(pj_thread *self);
 void pj_detach(pj_thread *self);
 
 /* Uses a loader from pj_capture_context_loader until the scope ends. False if that threw. */
@@ -50,6 +67,18 @@ static inline bool pj_handle_exception(JNIEnv *env, prejni_exception_handler *ha
         pj_deliver_exception(env, handler, data);
     }
     return is_pending;
+}
+
+/* Whether `attachment` is good. Another library may detach the thread between calls. */
+static inline bool pj_knows_attachment(const pj_thread *self) {
+    return self->attachment.env != NULL &&
+           *self->attachment.current_thread == self->attachment.thread;
+}
+
+/* ExceptionCheck, within a scope. */
+static inline bool pj_has_exception(const pj_thread *self, JNIEnv *env) {
+    return PREJNI_LIKELY_(env == self->attachment.env) ? *self->attachment.pending_exception != 0
+                                                       : (*env)->ExceptionCheck(env);
 }
 
 static inline void pj_count_out(pj_thread *self) {
@@ -75,10 +104,8 @@ static inline __attribute__((always_inline)) JNIEnv *pj_enter(prejni_scope *scop
     if (self == NULL || (self->depth == 0 && !pj_count_in(self))) {
         return NULL;
     }
-    /* The JNIEnv is not kept, because another library may detach the thread between calls. */
-    void *found;
     JNIEnv *env =
-        (*self->vm)->GetEnv(self->vm, &found, JNI_VERSION_1_6) == JNI_OK ? found : pj_attach(self);
+        PREJNI_LIKELY_(pj_knows_attachment(self)) ? self->attachment.env : pj_find_env(self);
     if (env == NULL) {
         if (self->depth == 0) {
             pj_count_out(self);
@@ -86,7 +113,7 @@ static inline __attribute__((always_inline)) JNIEnv *pj_enter(prejni_scope *scop
         return NULL;
     }
     self->depth++;
-    *scope = (prejni_scope){env, (*env)->ExceptionCheck(env) ? pj_take_exception(env) : NULL, self};
+    *scope = (prejni_scope){env, pj_has_exception(self, env) ? pj_take_exception(env) : NULL, self};
     return env;
 }
 

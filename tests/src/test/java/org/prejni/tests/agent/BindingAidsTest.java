@@ -3,6 +3,7 @@ package org.prejni.tests.agent;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,8 +11,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.prejni.tests.support.Jdk;
 import org.prejni.tests.support.Jvm;
 
@@ -21,6 +24,20 @@ class BindingAidsTest {
   @MethodSource("org.prejni.tests.support.Jdk#all")
   void namesEveryLoaderThatCanBeCollected(Jdk jdk) {
     Jvm.on(jdk).agent().run(Definers.class).assertClean();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {17, 21, 25})
+  void sparesTheLibraryItsCallsOfJni(int jdk) {
+    Jvm.on(new Jdk(jdk)).agent("scan=off").run(Shortcuts.class).assertClean();
+  }
+
+  static final class Shortcuts {
+    public static void main(String[] arguments) {
+      assertTrue(Probe.describesThreads());
+      // A safepoint sends any one attempt to JNI.
+      assertTrue(IntStream.range(0, 100).anyMatch(i -> Probe.unboxes(new Object[] {-i}, -i)));
+    }
   }
 
   /** Delegates to the classes that it has been given before it asks the system loader. */

@@ -51,6 +51,12 @@ final class Probe {
 
   static native boolean blocksReads();
 
+  /** Whether the agent finds that value in the first element, an Integer. */
+  static native boolean unboxes(Object[] array, int expected);
+
+  /** Whether the agent's description of a native thread is right, and lapses when it detaches. */
+  static native boolean describesThreads();
+
   /** The class's loader, or null if that lasts; Probe.class if the agent leaves it to JNI. */
   static native Object definer(Class<?> type);
 
