@@ -30,7 +30,17 @@ final class Suite {
         }
       }
     }
+    if (effort == Effort.SMOKE) {
+      trials.removeIf(trial -> repeatsPlainG1(trial.benchmark()));
+    }
     return trials;
+  }
+
+  /** Without the agent, one setting is enough to show that the rows work. */
+  private static boolean repeatsPlainG1(Case benchmark) {
+    return Settings.class.isAssignableFrom(benchmark.owner())
+        && !benchmark.usesAgent()
+        && !benchmark.method().equals("g1Plain");
   }
 
   private static List<Map<String, String>> combinations(BenchmarkListEntry entry, Effort effort) {
