@@ -7,6 +7,7 @@
 #include "preload/preload.h"
 #include "preload/search.h"
 #include "report/lookup_stats.h"
+#include "report/profile.h"
 #include "report/recording.h"
 #include "report/report.h"
 
@@ -35,6 +36,9 @@ void pj_load_apply(jvmtiEnv *jvmti, JNIEnv *env, pj_load *load) {
     pj_direct_install(jvmti, env);
     if (pj_options_observe(options)) {
         pj_lookup_stats_start(jvmti);
+    }
+    if (options->report) {
+        pj_profile_start(jvmti, env);
     }
     if (options->record_path != NULL) {
         pj_recording_replace_functions();

@@ -122,13 +122,13 @@ static const agent_option OPTIONS[] = {
      0},
     {"scan=off", "don't look for manifests on the class path and module path", SETS(scan_off)},
     {"cache=off", "leave every JNI look-up to the JVM", SETS(cache_off)},
-    {"direct=off", "never touch the heap: every field goes through JNI", SETS(direct_off)},
+    {"direct=off", "leave all but look-ups to the JVM's own functions", SETS(direct_off)},
     {"strict", "end the JVM if a loaded class lacks a member that manifest= lists", SETS(strict)},
     {"config-output-dir=DIR", "record look-ups in DIR/reachability-metadata.json", apply_output_dir,
      0},
     {"config-merge-dir=DIR", "likewise, keeping what that file holds", apply_merge_dir, 0},
-    {"report[=FILE]", "print members and look-ups at exit and on jcmd PID JVMTI.data_dump",
-     apply_report, 0},
+    {"report[=FILE]", "profile JNI; print at exit and on jcmd PID JVMTI.data_dump", apply_report,
+     0},
     {"help", "print this and exit", SETS(help)},
 };
 
@@ -225,6 +225,7 @@ void pj_options_print_help(FILE *out) {
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         fprintf(out, "  %-22s %s\n", OPTIONS[i].form, OPTIONS[i].effect);
     }
-    fputs("\nmanifest= may be repeated. In a path, " PID_MARK " stands for the process's ID.\n",
+    fputs("\nmanifest= may be repeated. In a path, " PID_MARK " stands for the process's ID.\n"
+          "A report whose FILE ends in .json is written as JSON.\n",
           out);
 }

@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -75,6 +76,11 @@ static const char *choose(const char *path, bool taken, bool is_bystander, char 
     return buffer;
 }
 
+static bool names_json(const char *path) {
+    const char *extension = path == NULL ? NULL : strrchr(path, '.');
+    return extension != NULL && strcasecmp(extension, ".json") == 0;
+}
+
 void pj_outputs_write(JNIEnv *env, const char *refusal, bool is_exit) {
     static atomic_bool was_asked;
     if (!is_exit) {
@@ -98,7 +104,7 @@ void pj_outputs_write(JNIEnv *env, const char *refusal, bool is_exit) {
             path = options->report_path;
             if (path == NULL ||
                 (path = choose(path, load->report_is_taken, is_bystander, buffer)) != NULL) {
-                pj_report_write(env, path, refusal);
+                pj_report_write(env, path, names_json(options->report_path), refusal);
             }
         }
     }

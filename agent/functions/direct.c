@@ -14,6 +14,8 @@ jniNativeInterface pj_vm_functions;
 /* Written only by the one thread that installs. */
 static jvmtiEnv *jvmti;
 static JNIEnv *installer;
+static jniNativeInterface installed;
+static const jniNativeInterface *below;
 static _Atomic(const char *) calls_refusal;
 
 bool pj_is_replaceable(const void *function) {
@@ -43,15 +45,19 @@ static void patch(jniNativeInterface *table) {
         pj_replace_calls(env, table, features);
         own.ExceptionClear(env);
     }
+    installed = *table;
 }
 
 void pj_direct_install(jvmtiEnv *environment, JNIEnv *env) {
-    static const jniNativeInterface *below;
     if (pj_hotspot_open(env) == NULL) {
         jvmti = environment;
         installer = env;
         pj_jni_replace(jvmti, patch, &below);
     }
+}
+
+const jniNativeInterface *pj_direct_functions(void) {
+    return below == NULL ? NULL : &installed;
 }
 
 const char *pj_direct_calls_refusal(void) {

@@ -20,6 +20,9 @@ const char *pj_direct_calls_refusal(void);
  */
 extern jniNativeInterface pj_vm_functions __attribute__((visibility("hidden")));
 
+/* The table as pj_direct_install left it, or NULL if that has replaced nothing. */
+const jniNativeInterface *pj_direct_functions(void);
+
 /* The rest is for the files that have the functions. */
 
 /* Whether the table still has the VM's own function. Another agent's must see every call. */

@@ -27,8 +27,19 @@ __attribute__((always_inline)) static inline void *cached(JNIEnv *env, pj_lookup
     return klass == NULL ? NULL : jni->NewLocalRef(env, klass);
 }
 
-void *pj_lookup_in_cache(JNIEnv *env, const pj_lookup *lookup) {
-    return cached(env, *lookup);
+static void *ask_and_keep(JNIEnv *env, const pj_lookup *lookup, int now) {
+    void *answer = pj_lookup_in_vm(env, lookup);
+    if (answer != NULL && (now & SERVES) != 0) {
+        pj_cache_keep_answer(env, lookup, answer);
+    }
+    return answer;
+}
+
+void *pj_look_up(JNIEnv *env, const pj_lookup *lookup, bool *was_served) {
+    int now = atomic_load(&mode);
+    void *answer = (now & SERVES) != 0 ? cached(env, *lookup) : NULL;
+    *was_served = answer != NULL;
+    return *was_served ? answer : ask_and_keep(env, lookup, now);
 }
 
 /* What is not complete is the VM's to refuse, or to complete. */
@@ -43,18 +54,7 @@ __attribute__((noinline)) static void *look_up_slowly(JNIEnv *env, pj_lookup_fun
                                                       const char *descriptor, const void *from) {
     const pj_lookup lookup = {function, klass, name, descriptor};
     int now = is_complete(lookup) ? atomic_load(&mode) : 0;
-    void *answer = now == (SERVES | OBSERVES) ? pj_lookup_in_cache(env, &lookup) : NULL;
-    bool was_served = answer != NULL;
-    if (!was_served) {
-        answer = pj_lookup_in_vm(env, &lookup);
-        if (answer != NULL && (now & SERVES) != 0) {
-            pj_cache_keep_answer(env, &lookup, answer);
-        }
-    }
-    if ((now & OBSERVES) != 0) {
-        observe(env, &lookup, answer, was_served, from);
-    }
-    return answer;
+    return (now & OBSERVES) != 0 ? observe(env, &lookup, from) : ask_and_keep(env, &lookup, now);
 }
 
 /* Inlined, so that the return address is that of the JNI function. */

@@ -21,17 +21,15 @@ void pj_lookups_start(jvmtiEnv *jvmti, JNIEnv *env, bool serve);
 /* Why look-ups are not served from the cache, as a phrase, or NULL if they are. */
 const char *pj_lookups_refusal(void);
 
-/* Runs on the thread that asked, with any exception pending. `from` is the call's return address.
- */
-typedef void pj_lookup_observer(JNIEnv *env, const pj_lookup *lookup, void *answer, bool was_served,
-                                const void *from);
+/* Answers in place of the JNI function, through pj_look_up. `from` is the call's return address. */
+typedef void *pj_lookup_observer(JNIEnv *env, const pj_lookup *lookup, const void *from);
 
-/* From now on, the observer is told of each look-up. After pj_lookups_install and the start. */
+/* From now on, the observer gets each look-up. After pj_lookups_install and the start. */
 void pj_lookups_observe(pj_lookup_observer *observer);
 
-/* The two halves of a look-up, unobserved. The second is only for one that has been served. */
+/* A look-up, unobserved: from the cache if possible, or from the VM alone. */
+void *pj_look_up(JNIEnv *env, const pj_lookup *lookup, bool *was_served);
 void *pj_lookup_in_vm(JNIEnv *env, const pj_lookup *lookup);
-void *pj_lookup_in_cache(JNIEnv *env, const pj_lookup *lookup);
 
 /*
  * Functions whose look-ups are neither cached nor observed, for a caller that asks only once. If

@@ -25,12 +25,14 @@ typedef struct {
 } code_heap;
 
 /* All written only by pj_caller_start. */
+ptrdiff_t pj_caller_pc_offset;
 static bool is_started;
 static code_heap heaps[MOST_HEAPS];
 static struct {
     /* From the JNIEnv. */
     ptrdiff_t last_java_sp, last_java_pc, last_java_fp;
     ptrdiff_t blob, blob_name, blob_method;
+    ptrdiff_t name_index, pool_entries, class_name, symbol_length, symbol_body, native_function;
 } offsets;
 
 /* The address of the name that all compiled native methods share, once one has been seen. */
@@ -88,10 +90,45 @@ pj_caller pj_caller_of(JNIEnv *env) {
     return word_at(blob, offsets.blob_method);
 }
 
+const volatile pj_caller *pj_caller_witness(JNIEnv *env, pj_caller caller) {
+    static const pj_caller constants[] = {PJ_CALLER_UNKNOWN, PJ_CALLER_NONE};
+    if (caller <= PJ_CALLER_NONE) {
+        return !is_started || (caller == PJ_CALLER_NONE && pj_caller_pc(env) == 0)
+                   ? &constants[caller]
+                   : NULL;
+    }
+    /* The VM never gives back the memory of its code heaps. */
+    uintptr_t blob = find_blob(pj_caller_pc(env));
+    return (const char *)word_at(blob, offsets.blob_name) == native_nmethod_name
+               ? (const pj_caller *)(blob + (uintptr_t)offsets.blob_method)
+               : NULL;
+}
+
 pj_klass pj_caller_class(pj_caller method) {
     return word_at(
         word_at(word_at(method, pj_layout.method.const_method), pj_layout.method.constants),
         pj_layout.method.pool_holder);
+}
+
+static pj_symbol symbol_at(uintptr_t base, ptrdiff_t offset) {
+    const char *symbol = (const char *)word_at(base, offset);
+    return (pj_symbol){symbol + offsets.symbol_body,
+                       *(const uint16_t *)(symbol + offsets.symbol_length)};
+}
+
+pj_symbol pj_caller_name(pj_caller method) {
+    uintptr_t code = word_at(method, pj_layout.method.const_method);
+    uint16_t index = *(const uint16_t *)(code + (uintptr_t)offsets.name_index);
+    return symbol_at(word_at(code, pj_layout.method.constants) + index * sizeof(uintptr_t),
+                     offsets.pool_entries);
+}
+
+pj_symbol pj_caller_class_name(pj_caller method) {
+    return symbol_at(pj_caller_class(method), offsets.class_name);
+}
+
+const void *pj_caller_function(pj_caller method) {
+    return (const void *)word_at(method, offsets.native_function);
 }
 
 static bool find_anchor(JNIEnv *env) {
@@ -145,10 +182,23 @@ static bool find_methods(void) {
             pj_layout.method.pool_holder) >= 0;
 }
 
+/* A pool's entries and a native method's function follow the records themselves. */
+static bool find_names(void) {
+    offsets.name_index = pj_vm_offset("ConstMethod", "_name_index");
+    offsets.pool_entries = pj_vm_size("ConstantPool");
+    offsets.class_name = pj_vm_offset("Klass", "_name");
+    offsets.symbol_length = pj_vm_offset("Symbol", "_length");
+    offsets.symbol_body = pj_vm_offset("Symbol", "_body");
+    offsets.native_function = pj_vm_size("Method");
+    return (offsets.name_index | offsets.pool_entries | offsets.class_name | offsets.symbol_length |
+            offsets.symbol_body | offsets.native_function) >= 0;
+}
+
 bool pj_caller_start(JNIEnv *env) {
 #ifndef __x86_64__
     return false;
 #endif
-    is_started = find_heaps() && find_methods() && find_anchor(env);
+    is_started = find_heaps() && find_methods() && find_names() && find_anchor(env);
+    pj_caller_pc_offset = is_started ? offsets.last_java_pc : 0;
     return is_started;
 }

@@ -1,6 +1,7 @@
 #include "klass.h"
 
 #include "oops.h"
+#include "support/segments.h"
 #include "vm_structs.h"
 
 #include <link.h>
@@ -45,25 +46,10 @@ jint pj_klass_method_count(pj_klass klass) {
 }
 
 /* The segment of libjvm that has its code. Written only by pj_klass_start. */
-static uintptr_t code_start;
-static uintptr_t code_size;
-
-static int find_code(struct dl_phdr_info *library, size_t size, void *function) {
-    (void)size;
-    for (int i = 0; i < library->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
-        uintptr_t start = library->dlpi_addr + segment->p_vaddr;
-        if (segment->p_type == PT_LOAD && (uintptr_t)function - start < segment->p_memsz) {
-            code_start = start;
-            code_size = segment->p_memsz;
-            return 1;
-        }
-    }
-    return 0;
-}
+static pj_address_range code;
 
 bool pj_is_vm_code(uintptr_t address) {
-    return address - code_start < code_size;
+    return address - code.start < code.size;
 }
 
 bool pj_is_vm_function(uintptr_t function) {
@@ -115,7 +101,8 @@ static bool passes_self_test(JNIEnv *env, const jniNativeInterface *jni) {
 
 static const char *check(jvmtiEnv *jvmti, JNIEnv *env, const jniNativeInterface *jni) {
     pj_klass_layout.is_same = jni->IsSameObject;
-    dl_iterate_phdr(find_code, (void *)(uintptr_t)(*jvmti)->GetVersionNumber);
+    code.start = (uintptr_t)(*jvmti)->GetVersionNumber;
+    dl_iterate_phdr(pj_find_segment, &code);
     jint jdk = pj_vm_jdk(jvmti);
     if (sizeof(pj_klass) != sizeof(jlong) || !pj_vm_open(jvmti)) {
         return "the VM is not 64-bit HotSpot";

@@ -107,7 +107,8 @@ static void on_missing(void *context, const pj_listed *listed, const pj_suggesti
 
 static void on_found(void *context, const pj_declared *declared) {
     const resolution *result = context;
-    pj_members_add(result->jvmti, result->env, declared, pj_member_of(declared).offset, PJ_AHEAD);
+    const pj_member member = pj_member_of(declared);
+    pj_members_add(result->jvmti, result->env, declared, member.offset, PJ_AHEAD);
 }
 
 static void mark_reached(condition_state *state) {
@@ -129,6 +130,10 @@ static void resolve(const char *name, size_t length, resolution *result) {
     const pj_entry *entry = pj_manifest_entry(current->manifest, name, length);
     if (entry == NULL) {
         return;
+    }
+    /* Nearly every manifest lists some class of the JDK's that is always loaded. */
+    if (!pj_klass_is_readable() || !pj_klass_is_boot(pj_klass_of(result->env, result->klass))) {
+        pj_entry_mark_used(entry);
     }
     result->class_name = entry->name;
     const pj_resolver_sink sink = {on_found, on_missing, result, pj_read_field_table, false};

@@ -4,14 +4,13 @@
 #include "functions/lookups.h"
 #include "members/declared.h"
 #include "origin.h"
+#include "profile.h"
 #include "recording.h"
 #include "support/utf8.h"
 
-#include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <uthash.h>
 
 enum {
@@ -19,9 +18,6 @@ enum {
     /* Those of an unloaded caller last until the class that it asked about is unloaded. */
     MOST_CALL_SITES = 1 << 18,
     RANKED = 50,
-    TIMED_CALLS = 8,
-    /* A look-up is timed when it is served for the 1st, 2nd, 4th time and so on, up to this. */
-    LAST_TIMED = 1 << 16,
     LOCAL_REFERENCES = 8
 };
 
@@ -30,10 +26,9 @@ typedef struct {
     _Atomic(uint64_t) served;
     _Atomic(uint64_t) passed_on;
     _Atomic(uint64_t) failed;
-    /* The least that was measured, or 0. */
-    atomic_uint vm_nanoseconds;
-    atomic_uint cache_nanoseconds;
-    /* Its key: the look-up and its origin, as the report shows them. Owned. */
+    /* The profile's, of the latest call that it counted; or NULL. */
+    _Atomic(const pj_timing *) timing;
+    /* Its key: the look-up, a terminator, and its origin, as the report shows them. Owned. */
     char *label;
 } lookup_row;
 
@@ -48,9 +43,7 @@ static lookup_row others;
 static lookup_row ignored;
 
 static void add_lookup(pj_text *label, const pj_lookup *lookup) {
-    static const char *const FUNCTIONS[PJ_LOOKUP_FUNCTIONS] = {
-        "GetFieldID", "GetStaticFieldID", "GetMethodID", "GetStaticMethodID", "FindClass"};
-    pj_text_format(label, "%s ", FUNCTIONS[lookup->function]);
+    pj_text_format(label, "%s ", pj_slot_name(pj_lookup_slot(lookup->function)));
     if (lookup->function == PJ_FIND_CLASS) {
         pj_text_add_printable(label, lookup->name);
         return;
@@ -106,7 +99,7 @@ static lookup_row *name_and_record(JNIEnv *env, const pj_lookup *lookup, void *a
     lookup_row *row = &ignored;
     pj_text label = {0};
     add_lookup(&label, lookup);
-    pj_text_add(&label, "  from ");
+    pj_text_append(&label, "", 1);
     if (pj_text_add_origin(&label, from)) {
         row = label.failed ? &others : intern(&label);
         if (answer != NULL) {
@@ -138,52 +131,19 @@ static lookup_row *row_of(JNIEnv *env, const pj_lookup *lookup, void *answer, co
     return row;
 }
 
-/* Only for a look-up that was served: repeating it has no effect. 0 if memory ran out. */
-static unsigned nanoseconds_of(void *ask(JNIEnv *, const pj_lookup *), JNIEnv *env,
-                               const pj_lookup *lookup) {
-    void *answers[TIMED_CALLS];
-    size_t count = 0;
-    struct timespec start;
-    struct timespec end;
-    clock_gettime(CLOCK_MONOTONIC, &start);
-    while (count < TIMED_CALLS && (answers[count] = ask(env, lookup)) != NULL) {
-        count++;
-    }
-    clock_gettime(CLOCK_MONOTONIC, &end);
-    for (size_t i = 0; lookup->function == PJ_FIND_CLASS && i < count; i++) {
-        (*env)->DeleteLocalRef(env, answers[i]);
-    }
-    if (count < TIMED_CALLS) {
-        /* The application's own look-up succeeded. */
-        (*env)->ExceptionClear(env);
-        return 0;
-    }
-    return (unsigned)(((end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec) /
-                      TIMED_CALLS);
-}
-
-/* A race may keep the larger of two measurements. */
-static void keep_least(atomic_uint *least, unsigned measured) {
-    if (measured != 0 && (*least == 0 || measured < *least)) {
-        *least = measured;
-    }
-}
-
-static void observe(JNIEnv *env, const pj_lookup *lookup, void *answer, bool was_served,
-                    const void *from) {
+static void *observe(JNIEnv *env, const pj_lookup *lookup, const void *from) {
+    bool was_served;
+    const pj_timing *timing;
+    void *answer = pj_profile_look_up(env, lookup, from, &was_served, &timing);
     lookup_row *row = row_of(env, lookup, answer, from);
-    if (row == &ignored) {
-        return;
+    if (row != &ignored) {
+        atomic_fetch_add(was_served       ? &row->served
+                         : answer != NULL ? &row->passed_on
+                                          : &row->failed,
+                         1);
+        atomic_store_explicit(&row->timing, timing, memory_order_release);
     }
-    if (!was_served) {
-        atomic_fetch_add(answer != NULL ? &row->passed_on : &row->failed, 1);
-        return;
-    }
-    uint64_t served = ++row->served;
-    if (served <= LAST_TIMED && (served & (served - 1)) == 0 && !(*env)->ExceptionCheck(env)) {
-        keep_least(&row->vm_nanoseconds, nanoseconds_of(pj_lookup_in_vm, env, lookup));
-        keep_least(&row->cache_nanoseconds, nanoseconds_of(pj_lookup_in_cache, env, lookup));
-    }
+    return answer;
 }
 
 void pj_lookup_stats_start(jvmtiEnv *environment) {
@@ -191,12 +151,12 @@ void pj_lookup_stats_start(jvmtiEnv *environment) {
         return;
     }
     jvmti = environment;
+    pj_origin_start(jvmti);
     if (!pj_lookups_install(jvmti)) {
         fputs("prejni: warning: JVMTI did not replace the JNI functions; no look-up is seen\n",
               stderr);
         return;
     }
-    pj_origin_start(jvmti);
     pj_recording_start(jvmti);
     pj_lookups_observe(observe);
 }
@@ -206,16 +166,16 @@ typedef struct {
     uint64_t calls;
     uint64_t served;
     uint64_t failed;
-    uint64_t saved_nanoseconds;
+    int64_t saved_nanoseconds;
     const char *label;
 } snapshot;
 
 static snapshot read_row(lookup_row *row, snapshot *total) {
     snapshot now = {.served = row->served, .failed = row->failed, .label = row->label};
-    unsigned slow = row->vm_nanoseconds;
-    unsigned fast = row->cache_nanoseconds;
+    const pj_timing *timing = row->timing;
     now.calls = now.served + now.failed + row->passed_on;
-    now.saved_nanoseconds = slow > fast ? now.served * (slow - fast) : 0;
+    now.saved_nanoseconds =
+        timing == NULL ? 0 : (int64_t)((double)now.served * pj_mean_saving(timing));
     total->calls += now.calls;
     total->served += now.served;
     total->failed += now.failed;
@@ -223,25 +183,37 @@ static snapshot read_row(lookup_row *row, snapshot *total) {
     return now;
 }
 
+static const char *origin_of(const snapshot *row) {
+    return row->label + strlen(row->label) + 1;
+}
+
 static bool ranks_before(const snapshot *a, const snapshot *b) {
-    return a->calls != b->calls ? a->calls > b->calls : strcmp(a->label, b->label) < 0;
+    int order = strcmp(a->label, b->label);
+    order = order != 0 ? order : strcmp(origin_of(a), origin_of(b));
+    return a->calls != b->calls ? a->calls > b->calls : order < 0;
 }
 
-/* Without %f, which follows the locale that the JVM sets. */
-static void add_milliseconds(pj_text *text, int width, uint64_t nanoseconds) {
-    pj_text_format(text, "%*" PRIu64 ".%03" PRIu64 " ms", width, nanoseconds / 1000000,
-                   nanoseconds / 1000 % 1000);
+static void put_counts(json_object *object, const snapshot *row) {
+    pj_json_put(object, "calls", json_object_new_int64((int64_t)row->calls));
+    pj_json_put(object, "served", json_object_new_int64((int64_t)row->served));
+    pj_json_put(object, "failed", json_object_new_int64((int64_t)row->failed));
+    pj_json_put(object, "savedNanos", json_object_new_int64(row->saved_nanoseconds));
 }
 
-void pj_text_add_ranking(pj_text *text) {
+void pj_json_put_lookups(json_object *lookups) {
     snapshot top[RANKED + 1];
     size_t ranked = 0;
     snapshot total = {0};
     read_row(&others, &total);
     pthread_mutex_lock(&lock);
-    size_t count = HASH_COUNT(rows);
+    size_t count = 0;
     for (lookup_row *row = rows; row != NULL; row = row->hh.next) {
         snapshot now = read_row(row, &total);
+        /* A library that looks a member up as it loads, and keeps the ID, has nothing to gain. */
+        if (now.calls == 1 && now.failed == 0) {
+            continue;
+        }
+        count++;
         size_t place = ranked;
         for (; place > 0 && ranks_before(&now, &top[place - 1]); place--) {
             top[place] = top[place - 1];
@@ -251,21 +223,13 @@ void pj_text_add_ranking(pj_text *text) {
     }
     pthread_mutex_unlock(&lock);
 
-    pj_text_format(text, "look-ups:     %" PRIu64 " made, %" PRIu64 " served, %" PRIu64 " failed; ",
-                   total.calls, total.served, total.failed);
-    add_milliseconds(text, 0, total.saved_nanoseconds);
-    pj_text_add(text, " saved\n");
-    if (ranked > 0) {
-        pj_text_format(text, "\n  %11s  %11s  %7s  %13s  look-up\n", "calls", "served", "failed",
-                       "saved");
-    }
+    put_counts(lookups, &total);
+    json_object *array = pj_json_put(lookups, "mostFrequent", json_object_new_array());
     for (const snapshot *each = top; each < top + ranked; each++) {
-        pj_text_format(text, "  %11" PRIu64 "  %11" PRIu64 "  %7" PRIu64 "  ", each->calls,
-                       each->served, each->failed);
-        add_milliseconds(text, 6, each->saved_nanoseconds);
-        pj_text_format(text, "  %s\n", each->label);
+        json_object *object = pj_json_put(array, NULL, json_object_new_object());
+        pj_json_put(object, "name", json_object_new_string(each->label));
+        pj_json_put(object, "from", json_object_new_string(origin_of(each)));
+        put_counts(object, each);
     }
-    if (count > ranked) {
-        pj_text_format(text, "  and %zu that are no more frequent\n", count - ranked);
-    }
+    pj_json_put(lookups, "unlisted", json_object_new_int64((int64_t)(count - ranked)));
 }

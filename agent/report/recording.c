@@ -1,9 +1,9 @@
 /* From the arguments and results of JNI functions to the names that a manifest needs. */
 #include "recording.h"
 
-#include "functions/jni_table.h"
 #include "members/hierarchy.h"
 #include "origin.h"
+#include "profile.h"
 #include "recording_names.h"
 
 #include <stdatomic.h>
@@ -170,12 +170,14 @@ void pj_record_declared(JNIEnv *env, jclass asked, const pj_declared *member) {
     finish(&call);
 }
 
-/* Runs `statement`, which may use `call`, if the function succeeded and the application called it.
+#define CALLER() pj_profile_caller(__builtin_return_address(0))
+
+/* Runs `statement`, which may use `call`, if the function succeeded and `from` is the application.
  */
 #define RECORD_IF(has_succeeded, statement)                                                        \
     if (has_succeeded) {                                                                           \
         recorder call;                                                                             \
-        if (begin(&call, env, __builtin_return_address(0))) {                                      \
+        if (begin(&call, env, from)) {                                                             \
             statement;                                                                             \
         }                                                                                          \
         finish(&call);                                                                             \
@@ -192,6 +194,7 @@ static void record_if_thrown(void *has_message, const pj_declared *method) {
 
 /* HotSpot returns JNI_OK also if the class lacks the constructor. */
 static jint JNICALL throw_new(JNIEnv *env, jclass klass, const char *message) {
+    const void *from = CALLER();
     jint status = below->ThrowNew(env, klass, message);
     bool has_message = message != NULL;
     RECORD_IF(status == JNI_OK,
@@ -201,12 +204,14 @@ static jint JNICALL throw_new(JNIEnv *env, jclass klass, const char *message) {
 
 static jclass JNICALL define_class(JNIEnv *env, const char *name, jobject loader,
                                    const jbyte *bytes, jsize length) {
+    const void *from = CALLER();
     jclass klass = below->DefineClass(env, name, loader, bytes, length);
     RECORD_IF(klass != NULL, record_class(&call, klass, PJ_CLASS_DEFINED))
     return klass;
 }
 
 static jobject JNICALL alloc_object(JNIEnv *env, jclass klass) {
+    const void *from = CALLER();
     jobject object = below->AllocObject(env, klass);
     RECORD_IF(object != NULL, record_class(&call, klass, PJ_CLASS_ALLOCATED))
     return object;
@@ -214,12 +219,14 @@ static jobject JNICALL alloc_object(JNIEnv *env, jclass klass) {
 
 static jobjectArray JNICALL new_object_array(JNIEnv *env, jsize length, jclass klass,
                                              jobject fill) {
+    const void *from = CALLER();
     jobjectArray array = below->NewObjectArray(env, length, klass, fill);
     RECORD_IF(array != NULL, record_class(&call, (*env)->GetObjectClass(env, array), PJ_CLASS_USED))
     return array;
 }
 
 static jmethodID JNICALL from_reflected_method(JNIEnv *env, jobject reflected) {
+    const void *from = CALLER();
     jmethodID method = below->FromReflectedMethod(env, reflected);
     RECORD_IF(method != NULL, record_method(&call, method))
     return method;
@@ -227,6 +234,7 @@ static jmethodID JNICALL from_reflected_method(JNIEnv *env, jobject reflected) {
 
 static jobject JNICALL to_reflected_method(JNIEnv *env, jclass klass, jmethodID method,
                                            jboolean is_static) {
+    const void *from = CALLER();
     jobject reflected = below->ToReflectedMethod(env, klass, method, is_static);
     RECORD_IF(reflected != NULL, record_method(&call, method))
     return reflected;
@@ -244,6 +252,7 @@ static void record_reflected_field(const recorder *call, jobject reflected, jfie
 }
 
 static jfieldID JNICALL from_reflected_field(JNIEnv *env, jobject reflected) {
+    const void *from = CALLER();
     jfieldID field = below->FromReflectedField(env, reflected);
     RECORD_IF(field != NULL, record_reflected_field(&call, reflected, field))
     return field;
@@ -251,6 +260,7 @@ static jfieldID JNICALL from_reflected_field(JNIEnv *env, jobject reflected) {
 
 static jobject JNICALL to_reflected_field(JNIEnv *env, jclass klass, jfieldID field,
                                           jboolean is_static) {
+    const void *from = CALLER();
     jobject reflected = below->ToReflectedField(env, klass, field, is_static);
     RECORD_IF(reflected != NULL, record_field(&call, klass, field, NULL))
     return reflected;
@@ -280,6 +290,7 @@ static void record_natives(const recorder *call, jclass klass, const JNINativeMe
 
 static jint JNICALL register_natives(JNIEnv *env, jclass klass, const JNINativeMethod *natives,
                                      jint count) {
+    const void *from = CALLER();
     jint status = below->RegisterNatives(env, klass, natives, count);
     RECORD_IF(status == JNI_OK, record_natives(&call, klass, natives, count))
     return status;
@@ -298,5 +309,5 @@ static void patch(jniNativeInterface *table) {
 }
 
 void pj_recording_replace_functions(void) {
-    succeeded(tool != NULL && pj_jni_replace(tool, patch, &below));
+    succeeded(tool != NULL && pj_replace_beneath_profile(tool, patch, &below));
 }

@@ -71,7 +71,31 @@ pj_entry *pj_manifest_add_entry(pj_manifest *manifest, const char *class_name) {
     return entry;
 }
 
+/* Files are read one after another, so a repeat is the last. */
+static bool add_entry_source(pj_entry *entry, const pj_source *source) {
+    size_t count = entry->source_count;
+    if (count > 0 && entry->sources[count - 1] == source) {
+        return true;
+    }
+    pj_source **grown = (pj_source **)realloc((void *)entry->sources, (count + 1) * sizeof(void *));
+    if (grown == NULL) {
+        return false;
+    }
+    entry->sources = grown;
+    grown[entry->source_count++] = (pj_source *)source;
+    return true;
+}
+
+void pj_entry_mark_used(const pj_entry *entry) {
+    for (size_t i = 0; i < entry->source_count; i++) {
+        entry->sources[i]->is_used = true;
+    }
+}
+
 bool pj_entry_add(pj_entry *entry, const pj_listed *listed) {
+    if (!add_entry_source(entry, listed->source)) {
+        return false;
+    }
     if (entry->count == entry->capacity) {
         size_t capacity = entry->capacity + entry->capacity / 2 + 2;
         pj_listed *grown = realloc(entry->listed, capacity * sizeof *grown);
@@ -186,6 +210,7 @@ void pj_manifest_free(pj_manifest *manifest) {
             free((void *)entry->listed[i].name);
         }
         free(entry->listed);
+        free((void *)entry->sources);
         free(entry);
     }
     pj_condition *condition = manifest->conditions;

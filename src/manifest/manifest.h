@@ -7,6 +7,7 @@
 
 #include "support/text.h"
 
+#include <stdatomic.h>
 #include <uthash.h>
 
 typedef enum {
@@ -25,6 +26,8 @@ typedef enum {
 /* A file that was read. */
 typedef struct pj_source {
     struct pj_source *next;
+    /* Whether pj_entry_mark_used was called for a class that it lists. */
+    atomic_bool is_used;
     char path[];
 } pj_source;
 
@@ -53,6 +56,9 @@ typedef struct {
     pj_listed *listed;
     size_t count;
     size_t capacity;
+    /* The files that list the class, also those whose listings are dropped as repeats. */
+    pj_source **sources;
+    size_t source_count;
     char name[];
 } pj_entry;
 
@@ -89,6 +95,9 @@ const pj_condition *pj_manifest_condition(const pj_manifest *manifest, const cha
  */
 size_t pj_entry_find(const pj_entry *entry, pj_listed_kind kind, const char *name,
                      const char *parameters, size_t length, size_t *first);
+
+/* Sets `is_used` in the files that list the class. Any thread may, at any time. */
+void pj_entry_mark_used(const pj_entry *entry);
 
 void pj_manifest_free(pj_manifest *manifest);
 

@@ -1,6 +1,7 @@
 /* JNI's functions: each fails as the specification allows, and holds its caller to the rules. */
 #include "faults.h"
 
+#include <execinfo.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -20,7 +21,10 @@ enum {
     PASSED_ON = 128,
     /* What JNI promises a native method. */
     FIRST_CAPACITY = 16,
-    MOST_LOCALS = 256
+    MOST_LOCALS = 256,
+    /* The most frames that the profile puts between a function and its caller. */
+    PROFILE_FRAMES = 2,
+    MOST_FRAMES = 10
 };
 
 #define CALLS(X, type, flags)                                                                      \
@@ -143,14 +147,34 @@ static void note_deletion(size_t slot, word reference) {
     }
 }
 
+/* Whether the agent was entered from outside prejni just before `caller`. */
+static bool follows_foreign_frame(const void *caller) {
+    void *frames[MOST_FRAMES];
+    int count = backtrace(frames, MOST_FRAMES);
+    int at = 0;
+    while (at < count && frames[at] != caller) {
+        at++;
+    }
+    for (int i = at + 1; i < count && i <= at + PROFILE_FRAMES; i++) {
+        if (faults_subject_at(frames[i]) == NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_prejnis_own(size_t slot, const void *caller, unsigned flags, const word *arguments) {
     const char *file = faults_subject_at(caller);
-    if (file == NULL || strcmp(file, "libprejni-agent.so") != 0 ||
-        (flags & (CLASS_LOOKUP | MEMBER_LOOKUP | PASSED_ON)) == 0) {
+    if (file == NULL || strcmp(file, "libprejni-agent.so") != 0) {
         return file != NULL;
     }
+    bool is_on_top = (*(void ***)arguments[0])[slot] == ((void **)wrapped)[slot];
+    if ((flags & (CLASS_LOOKUP | MEMBER_LOOKUP | PASSED_ON)) == 0) {
+        /* While it profiles, the agent passes on everyone's calls of all functions. */
+        return is_on_top || !follows_foreign_frame(caller);
+    }
     if (flags & PASSED_ON) {
-        return (*(void ***)arguments[0])[slot] == ((void **)wrapped)[slot];
+        return is_on_top;
     }
     return faults_subject_at((const void *)arguments[flags & CLASS_LOOKUP ? 1 : 2]) != NULL;
 }

@@ -133,10 +133,15 @@ class SharedOutputsTest {
     Outcome.of(asking("java/util/Stack")).assertStatus(1).assertPrinted("there: Is a directory");
   }
 
-  /** Looks up a class, prints a line, and waits for the end of its input. */
+  /**
+   * Looks up a class twice, for the report to list it, prints a line, and waits for the end of its
+   * input.
+   */
   static final class Service {
     public static void main(String[] arguments) throws IOException {
-      Asker.askAttached(Asker.CLASS, null, arguments[0], null);
+      for (int i = 0; i < 2; i++) {
+        Asker.askAttached(Asker.CLASS, null, arguments[0], null);
+      }
       System.out.println();
       assertEquals(-1, System.in.read());
     }
