@@ -98,7 +98,7 @@ static void unfence_later(void) {
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-/* glibc registers each thread's struct rseq from 2.35 on. Otherwise reads get one of no effect. */
+/* glibc registers each thread's struct rseq from 2.35 on. Otherwise static reads get a dummy. */
 static void find_sequences(void) {
     /* Initial-exec, so that it lies at one distance from the thread pointer in every thread. */
     static _Thread_local uint64_t unregistered[2] __attribute__((tls_model("initial-exec")));
@@ -125,6 +125,9 @@ void pj_heap_gate_open(bool collections_are_announced) {
         set_heap_entry(entry);
         may_unfence = collections_are_announced && thread_list.current != NULL &&
                       (thread_list.length | thread_list.threads) >= 0;
+        bool is_inline = may_unfence || (vm_has_barrier && pj_layout.heap.barrier == PJ_NO_BARRIER);
+        pj_accessor_gate.write_bit = is_inline ? PREJNI_DIRECT_BIT : 0;
+        pj_accessor_gate.read_bit = may_unfence && has_sequences ? PREJNI_DIRECT_BIT : 0;
         if (may_unfence) {
             unfence_later();
         }

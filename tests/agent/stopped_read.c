@@ -90,8 +90,8 @@ NATIVE(jboolean, readsInline)(JNIEnv *env, jobject self) {
     jlong ignored;
     /* This is also the peer's first use. */
     read_as(env, PEER, self);
-    return prejni_read_(prejni_object_cell_(self, value.bits), value.bits, sizeof ignored,
-                        &ignored);
+    return prejni_read_(prejni_object_cell_(self, value.bits, prejni_gate_.read_bit), value.bits,
+                        sizeof ignored, &ignored);
 }
 
 NATIVE(jlong, read)(JNIEnv *env, jclass owner, jint kind) {

@@ -153,6 +153,8 @@ struct record {
 static const prejni_mapping mappings[] = {PREJNI_PRIMITIVES(MAPPING)
                                               PREJNI_MAP(&ids.shared, struct record, shared)};
 
+#define CHECK_SAME(name, type, Name, TYPE, member) CHECK(grouped.member == record.member);
+
 NATIVE(void, Accessors_copyAsStruct)
 (JNIEnv *env, jclass self, jobject from, jobject to, jboolean with_volatile) {
     (void)self;
@@ -161,6 +163,13 @@ NATIVE(void, Accessors_copyAsStruct)
     CHECK(prejni_read_fields(env, from, mappings, count, &record));
     CHECK(record.j == prejni_get_long(env, from, ids.long_field));
     CHECK(prejni_write_fields(env, to, mappings, count, &record));
+
+    /* With a constant count, fields are read in groups of four. */
+    struct record grouped = {0};
+    CHECK(prejni_read_fields(env, from, mappings, COUNT(mappings) - 2, &grouped));
+    CHECK(grouped.d == 0);
+    CHECK(prejni_read_fields(env, from, mappings, COUNT(mappings) - 1, &grouped));
+    PREJNI_PRIMITIVES(CHECK_SAME)
 
     const prejni_mapping partly_absent[] = {PREJNI_MAP(&ids.long_field, struct record, shared),
                                             PREJNI_MAP(&ids.absent, struct record, j)};

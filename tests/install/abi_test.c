@@ -52,12 +52,15 @@ static void rows_and_gate(void **state) {
     assert_int_equal(sizeof prejni_first_holders_, 8 * 1024);
     COUNTING(0, 8, offsetof(prejni_gate_link_, thread_state),
              offsetof(prejni_gate_link_, polling_word), offsetof(prejni_gate_link_, rseq),
+             offsetof(prejni_gate_link_, read_bit), offsetof(prejni_gate_link_, write_bit),
              offsetof(prejni_gate_link_, words));
     AT(prejni_gate_words_, thread_state, 0, 8);
     AT(prejni_gate_words_, polling_word, 8, 8);
     AT(prejni_gate_words_, rseq, 16, 8);
-    AT(prejni_gate_words_, poll_mask, 24, 8);
-    AT(prejni_gate_words_, read_blocks, 32, 4);
+    AT(prejni_gate_words_, read_bit, 24, 8);
+    AT(prejni_gate_words_, write_bit, 32, 8);
+    AT(prejni_gate_words_, poll_mask, 40, 8);
+    AT(prejni_gate_words_, read_blocks, 48, 4);
 }
 
 static void tables(void **state) {

@@ -39,6 +39,8 @@ typedef struct prejni_gate_words_ {
     ptrdiff_t thread_state, polling_word;
     /* From the thread pointer to the thread's struct rseq. */
     ptrdiff_t rseq;
+    /* PREJNI_DIRECT_BIT, or 0 if an inline read or write would never succeed in this JVM. */
+    uint64_t read_bit, write_bit;
     /* A write goes ahead if the polling word has none of these bits. It always has some bit. */
     intptr_t poll_mask;
     /* A read goes ahead unless this is negative. */

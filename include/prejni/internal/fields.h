@@ -50,7 +50,8 @@ PREJNI_END_
     }                                                                                              \
     PREJNI_INLINE_ type prejni_jni_get_static_##name##_(JNIEnv *env, uint64_t bits) {              \
         jclass klass;                                                                              \
-        jfieldID id = (jfieldID)prejni_ready_static_(bits, PREJNI_TYPE_##TYPE, &klass);            \
+        jfieldID id =                                                                              \
+            (jfieldID)prejni_ready_static_(bits & ~PREJNI_DIRECT_BIT, PREJNI_TYPE_##TYPE, &klass); \
         if (PREJNI_LIKELY_(id != NULL)) {                                                          \
             return PREJNI_JNI_(env)->GetStatic##Name##Field(env, klass, id);                       \
         }                                                                                          \
@@ -58,7 +59,8 @@ PREJNI_END_
     }                                                                                              \
     PREJNI_INLINE_ void prejni_jni_set_static_##name##_(JNIEnv *env, uint64_t bits, type value) {  \
         jclass klass;                                                                              \
-        jfieldID id = (jfieldID)prejni_ready_static_(bits, PREJNI_TYPE_##TYPE, &klass);            \
+        jfieldID id =                                                                              \
+            (jfieldID)prejni_ready_static_(bits & ~PREJNI_DIRECT_BIT, PREJNI_TYPE_##TYPE, &klass); \
         if (PREJNI_LIKELY_(id != NULL)) {                                                          \
             PREJNI_JNI_(env)->SetStatic##Name##Field(env, klass, id, value);                       \
         } else {                                                                                   \
@@ -79,22 +81,22 @@ PREJNI_END_
     }                                                                                              \
     PREJNI_INLINE_ type prejni_get_##name(JNIEnv *env, jobject object,                             \
                                           prejni_##name##_field field) {                           \
-        type value;                                                                                \
-        prejni_cell_ cell = prejni_object_cell_(object, field.bits);                               \
+        type value = 0;                                                                            \
+        prejni_cell_ cell = prejni_object_cell_(object, field.bits, prejni_gate_.read_bit);        \
         return PREJNI_LIKELY_(prejni_read_(cell, field.bits, sizeof value, &value))                \
                    ? value                                                                         \
                    : prejni_jni_get_##name##_(env, object, field.bits);                            \
     }                                                                                              \
     PREJNI_INLINE_ void prejni_set_##name(JNIEnv *env, jobject object,                             \
                                           prejni_##name##_field field, type value) {               \
-        prejni_cell_ cell = prejni_object_cell_(object, field.bits);                               \
+        prejni_cell_ cell = prejni_object_cell_(object, field.bits, prejni_gate_.write_bit);       \
         if (!PREJNI_LIKELY_(prejni_write_##name##_(env, cell, field.bits, value))) {               \
             prejni_jni_set_##name##_(env, object, field.bits, value);                              \
         }                                                                                          \
     }                                                                                              \
     PREJNI_INLINE_ type prejni_get_static_##name(JNIEnv *env,                                      \
                                                  prejni_static_##name##_field field) {             \
-        type value;                                                                                \
+        type value = 0;                                                                            \
         prejni_cell_ cell = prejni_holder_cell_(field.bits, PREJNI_TYPE_##TYPE);                   \
         return PREJNI_LIKELY_(prejni_read_(cell, field.bits, sizeof value, &value))                \
                    ? value                                                                         \

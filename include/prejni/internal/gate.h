@@ -17,6 +17,7 @@ PREJNI_BEGIN_
 /* The agent's words, and copies of those that never change: a shorter way to each address. */
 typedef struct {
     ptrdiff_t thread_state, polling_word, rseq;
+    uint64_t read_bit, write_bit;
     const prejni_gate_words_ *words;
 } prejni_gate_link_;
 
@@ -37,9 +38,9 @@ PREJNI_INLINE_ prejni_cell_ prejni_cell_of_(jobject reference) {
     return (prejni_cell_)((uintptr_t)reference & ~(uintptr_t)3);
 }
 
-/* The cell of an instance field's object; NULL for JNI. */
-PREJNI_INLINE_ prejni_cell_ prejni_object_cell_(jobject object, uint64_t bits) {
-    return PREJNI_LIKELY_((bits & PREJNI_DIRECT_BIT) != 0) ? prejni_cell_of_(object) : NULL;
+/* The cell of an instance field's object; NULL for JNI, unless the handle has `bit`. */
+PREJNI_INLINE_ prejni_cell_ prejni_object_cell_(jobject object, uint64_t bits, uint64_t bit) {
+    return PREJNI_LIKELY_((bits & bit) != 0) ? prejni_cell_of_(object) : NULL;
 }
 
 /* The cell of the Class object that holds a static field; NULL for JNI. */
@@ -48,7 +49,7 @@ PREJNI_INLINE_ prejni_cell_ prejni_holder_cell_(uint64_t bits, prejni_type type)
     if (PREJNI_LIKELY_(index < PREJNI_PAGE_ROWS_)) {
         return __atomic_load_n(&prejni_first_holders_[index], __ATOMIC_RELAXED);
     }
-    if (PREJNI_LIKELY_((bits & PREJNI_DIRECT_BIT) == 0)) {
+    if (PREJNI_LIKELY_((bits & prejni_gate_.write_bit) == 0)) {
         return NULL;
     }
     const prejni_row_ *row = prejni_row_of_(bits);
@@ -207,7 +208,7 @@ PREJNI_INLINE_ bool prejni_enter_gate_(JNIEnv *env, prejni_cell_ cell, prejni_he
 /* For work that costs more than one JNI call, and so is worth entering on any collector. */
 PREJNI_INLINE_ bool prejni_hold_object_(JNIEnv *env, jobject object, uint64_t bits,
                                         prejni_held_ *held) {
-    prejni_cell_ cell = prejni_object_cell_(object, bits);
+    prejni_cell_ cell = prejni_object_cell_(object, bits, PREJNI_DIRECT_BIT);
     if (!PREJNI_LIKELY_(cell != NULL)) {
         return false;
     }

@@ -145,7 +145,8 @@ PREJNI_INLINE_ bool prejni_read_group_(prejni_cell_ cell, const prejni_mapping *
 /* False for JNI, perhaps after some of the fields. */
 PREJNI_INLINE_ bool prejni_read_directly_(jobject object, const prejni_mapping *fields,
                                           size_t count, void *record) {
-    prejni_cell_ cell = prejni_object_cell_(object, prejni_shared_bits_(fields, count));
+    prejni_cell_ cell =
+        prejni_object_cell_(object, prejni_shared_bits_(fields, count), prejni_gate_.read_bit);
     bool is_read = cell != NULL;
     size_t next = 0;
     if (PREJNI_LIKELY_(is_read) && __builtin_constant_p(count) &&

@@ -30,8 +30,8 @@ const pj_agent *pj_find_agent(void) {
 
 static void copy_gate(void) {
     const prejni_gate_words_ *words = pj_known_agent()->gate;
-    prejni_gate_ =
-        (prejni_gate_link_){words->thread_state, words->polling_word, words->rseq, words};
+    prejni_gate_ = (prejni_gate_link_){words->thread_state, words->polling_word, words->rseq,
+                                       words->read_bit,     words->write_bit,    words};
 }
 
 void pj_link_gate(void) {

@@ -84,7 +84,7 @@ bool pj_rows_take(uint64_t *handles, size_t count) {
 
 void pj_row_store_id(uint64_t bits, void *id) {
     prejni_row_ *row = prejni_row_of_(bits);
-    if (pj_has_holder(bits) && index_of(bits) < PAGE_ROWS) {
+    if (pj_has_holder(bits) && prejni_gate_.write_bit != 0 && index_of(bits) < PAGE_ROWS) {
         prejni_cell_ cell = prejni_cell_of_(row->extra.holder);
         __atomic_store_n(&prejni_first_holders_[index_of(bits)], cell, __ATOMIC_RELEASE);
     }
