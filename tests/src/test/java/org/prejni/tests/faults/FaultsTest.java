@@ -144,9 +144,14 @@ final class FaultsTest {
               }
               // A look-up that the JVM fails is rightly not recorded.
               boolean isLookUp = run.outcome().err().matches("(?s).*, (FindClass|Get\\w+ID) at.*");
+              // Nor is a table whose own call fails: it is not bound, or is bound by other
+              // look-ups.
+              boolean isForTable =
+                  run.outcome().err().matches("(?s).* at " + AGENT + "\\S+ libprejni\\.so.*");
               return isDone(run)
                   && (saysWhy
                       || isLookUp
+                      || isForTable
                       || (run.files().get(0).equals(expected.files().get(0))
                           && !run.files().get(1).isEmpty()));
             });
