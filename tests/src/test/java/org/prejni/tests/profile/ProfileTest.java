@@ -79,7 +79,8 @@ class ProfileTest {
     assertEquals(2L * TIMES * THREADS + 10, line(WORK + "second").calls());
     assertEquals(4L * TIMES, line(WORK + "addCritically").calls());
     long sum = 0;
-    for (String name : "first second addCritically callWithDots run lock allocate".split(" ")) {
+    for (String name :
+        List.of("first", "second", "addCritically", "callWithDots", "run", "lock", "allocate")) {
       sum += line(WORK + name).calls();
     }
     // `allocate` and `longLength` end by jumping to JNI.
@@ -133,7 +134,7 @@ class ProfileTest {
             Mix.class, isProfileFirst ? option() : recording, isProfileFirst ? recording : option())
         .assertClean();
     assertCountsOfMix();
-    assertEquals(TIMES, line(WORK + "allocate").calls());
+    assertEquals(TIMES + 1, line(WORK + "allocate").calls());
     String recorded = Files.readString(folder.resolve("reachability-metadata.json"));
     assertTrue(recorded.contains(Allocated.class.getName()), recorded);
   }
@@ -219,11 +220,13 @@ class ProfileTest {
       }
       assertEquals((double) TIMES * Work.WEIGHT, Work.callWithDots(TIMES));
       int[] total = {0};
+      // A first call is timed, so it does not reach the recording by a jump.
+      assertInstanceOf(Allocated.class, Work.allocate(Allocated.class));
       Work.run(() -> total[0]++, TIMES);
       for (int i = 1; i <= TIMES; i++) {
         assertEquals(TIMES + 2 * i, Work.addCritically(total, new int[] {2}));
         assertEquals(0, Work.lock(total));
-        assertInstanceOf(Allocated.class, Work.allocate(Allocated.class));
+        assertInstanceOf(Mix.class, Work.allocate(Mix.class));
       }
       if (Runtime.version().feature() >= 25) {
         assertEquals(3, Work.longLength("aé"));
