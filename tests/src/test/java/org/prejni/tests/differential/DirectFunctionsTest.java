@@ -227,6 +227,7 @@ class DirectFunctionsTest {
         Jvm.on(new Jdk(setting.jdk())).options("-XX:+UnlockExperimentalVMOptions", "-Xss512k");
     jvm.options(
         setting.has("Epsilon") ? "-Xmx1g" : "-Xmx128m", "-Depsilon=" + setting.has("Epsilon"));
+    jvm.options("-XX:-ExitOnOutOfMemoryError");
     jvm.options("-Dpins=" + (setting.jdk() >= 25 && setting.has("G1")));
     String[] words = setting.words().split(" ", -1);
     jvm.options("-XX:+Use" + words[0] + "GC");
