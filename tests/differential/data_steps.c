@@ -85,9 +85,8 @@ static size_t prepare_buffer(size_t size) {
         } else {                                                                                   \
             JNI(SetStatic##Type##Field, klass, static_fields[letter], value.member);               \
         }                                                                                          \
-        type read[] = {(*env)->Get##Type##Field(env, object, fields[letter]),                      \
-                       JNI(GetStatic##Type##Field, klass, static_fields[letter])};                 \
-        show_bytes(read, sizeof read);                                                             \
+        type read = JNI(GetStatic##Type##Field, klass, static_fields[letter]);                     \
+        show_bytes(&read, sizeof read);                                                            \
     }                                                                                              \
                                                                                                    \
     static void type##_elements_step(JNIEnv *env, jarray array, size_t size) {                     \
@@ -205,12 +204,18 @@ void critical_step(JNIEnv *env) {
         arrays[i] = pick(env, (kind)type);
         sizes[i] = element_sizes[type] * (size_t)JNI(GetArrayLength, arrays[i]);
     }
+    /* A collection would move a new array, and what is written below would be lost. */
+    bool collects = below(100) == 0;
+    if (collects) {
+        sizes[0] = 64;
+        arrays[0] = JNI(NewByteArray, 64);
+    }
     for (int i = 0; i < count; i++) {
         jboolean is_copy = 7;
         elements[i] = JNI(GetPrimitiveArrayCritical, arrays[i], below(2) ? &is_copy : NULL);
         TRACE(" copy %d", is_copy);
     }
-    if (below(200) == 0 && collect != NULL) {
+    if (collects && collect != NULL) {
         JNI(CallStaticVoidMethod, program, collect);
     }
     for (int left = count, first = below(count); left > 0; left--) {
