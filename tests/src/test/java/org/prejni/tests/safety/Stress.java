@@ -13,15 +13,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import javax.management.MBeanServer;
+import javax.management.JMException;
 import javax.management.ObjectName;
 
 /**
- * Writes fields from four threads through everything that moves objects, and exits while they go
- * on. The arguments are a folder for heap dumps, and {@code exit} or {@code return}.
+ * Writes fields through handles from four threads, and does {@link JniWork} on three, through
+ * everything that moves objects or stops threads. It exits while they go on. The arguments are a
+ * folder for heap dumps, the number of rounds, and {@code exit}, {@code halt} or {@code return}.
  */
 final class Stress {
-  private static final int ROUNDS = 3;
   private static final int PATTERN = 0x5a5a5a5a;
 
   /** The Epsilon collector frees nothing, so it gets no garbage. */
@@ -31,9 +31,13 @@ final class Stress {
 
   private static final List<Writer> WRITERS = IntStream.range(0, 4).mapToObj(Writer::new).toList();
 
+  /** A platform thread's, a virtual thread's and a native thread's. */
+  private static final List<JniWork> WORK =
+      List.of(new JniWork(), new JniWork(), JniWork.ON_NATIVE_THREAD);
+
   static volatile int[] garbage;
 
-  /** Something that moves objects. */
+  /** Something that moves objects or stops threads. */
   private interface Upheaval {
     void run() throws Exception;
   }
@@ -91,29 +95,43 @@ final class Stress {
 
   public static void main(String[] arguments) throws Exception {
     Threads.failTogether();
-    MBeanServer server = ManagementFactory.getPlatformMBeanServer();
     Path dump = Path.of(arguments[0], "heap.hprof");
-    histogram(server);
+    int rounds = Integer.parseInt(arguments[1]);
+    histogram();
 
     // The ballast settles below the Class that holds the statics. Each piece that is dropped makes
     // the next full collection slide that Class down.
     List<int[]> ballast = new ArrayList<>();
-    for (int i = 0; i < 5 * ROUNDS; i++) {
+    for (int i = 0; i < 5 * rounds; i++) {
       ballast.add(patterned(16_384));
     }
     System.gc();
     System.loadLibrary("safety_stress");
     String refusal = whyNotDirect();
     System.out.println(refusal == null ? "path: direct" : "path: JNI, because " + refusal);
+    System.out.println("replaced:" + JniWork.replaced() + ".");
+
+    if (COLLECTS) {
+      // A collection that the section held off is due when it ends.
+      long before = collections();
+      JniWork.collectWhileHeld();
+      assertTrue(collections() > before);
+    }
 
     Threads.startDaemon(WRITERS.get(0));
     Threads.startDaemon(WRITERS.get(1));
     Threads.startVirtual(WRITERS.get(2));
     Threads.startVirtual(WRITERS.get(3));
 
+    WORK.get(0).runEachKind();
+    Thread worker = COLLECTS ? startWork() : null;
+
     List<Upheaval> upheavals =
-        List.of(Stress::collectYoung, System::gc, () -> histogram(server), () -> dumpHeap(dump));
-    for (int round = 0; round < ROUNDS; round++) {
+        List.of(Stress::collectYoung, System::gc, Stress::histogram, () -> dumpHeap(dump));
+    for (int round = 0; round < rounds; round++) {
+      if (worker != null) {
+        meddle(worker);
+      }
       for (Upheaval upheaval : upheavals) {
         checkPattern(ballast.remove(0));
         awaitNewCells();
@@ -127,8 +145,35 @@ final class Stress {
     if (COLLECTS) {
       Threads.startDaemon(Stress::litterForGood);
     }
-    if (arguments[1].equals("exit")) {
-      System.exit(0);
+    switch (arguments[2]) {
+      case "exit" -> System.exit(0);
+      case "halt" -> Runtime.getRuntime().halt(0);
+      default -> {}
+    }
+  }
+
+  /** Returns the platform thread. */
+  private static Thread startWork() throws ReflectiveOperationException {
+    JniWork.startNativeThread();
+    Threads.startVirtual(WORK.get(1));
+    return Threads.startDaemon(WORK.get(0));
+  }
+
+  /** Ends with a class that the next full collection unloads, and once all work has gone on. */
+  private static void meddle(Thread worker) throws Exception {
+    for (int i = 0; i < 3; i++) {
+      assertTrue(diagnose("threadPrint").contains("Stress.meddle"));
+      Tool.suspendBriefly(worker, WORK.get(0));
+    }
+    Tool.stopThreads();
+    Tool.redefineClass();
+    for (int i = 0; i < 2; i++) {
+      Tool.replaceClass();
+      for (JniWork work : WORK) {
+        for (long before = work.done; work.done == before; Thread.sleep(1)) {
+          recallWriters();
+        }
+      }
     }
   }
 
@@ -189,14 +234,18 @@ final class Stress {
     }
   }
 
-  private static void histogram(MBeanServer server) throws Exception {
-    Object text =
-        server.invoke(
-            new ObjectName("com.sun.management:type=DiagnosticCommand"),
-            "gcClassHistogram",
-            new Object[] {new String[0]},
-            new String[] {String[].class.getName()});
-    assertTrue(text.toString().contains("java.lang.String"));
+  private static void histogram() throws JMException {
+    assertTrue(diagnose("gcClassHistogram").contains("java.lang.String"));
+  }
+
+  private static String diagnose(String command) throws JMException {
+    return (String)
+        ManagementFactory.getPlatformMBeanServer()
+            .invoke(
+                new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                command,
+                new Object[] {new String[0]},
+                new String[] {String[].class.getName()});
   }
 
   private static native String whyNotDirect();

@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,7 +18,11 @@ import org.prejni.tests.support.Jdk;
 import org.prejni.tests.support.Jvm;
 import org.prejni.tests.support.Outcome;
 
-/** No write is lost, whatever moves objects, and access is direct only on the allow-list. */
+/**
+ * Handles and the replaced functions give right results, whatever moves objects or stops threads.
+ * For a longer run, set {@code prejni.stress.rounds}; {@code prejni.stress.options} adds JVM
+ * options, such as a profiler's.
+ */
 class StressTest {
   enum Collector {
     G1("-XX:+UseG1GC"),
@@ -42,6 +48,32 @@ class StressTest {
       };
     }
 
+    /**
+     * Without generations, ZGC's generated GetIntField reads a freed page if its thread has been in
+     * native code throughout a relocation, with or without the agent.
+     */
+    String[] optionsOn(Jdk jdk) {
+      boolean misreads = this == Z && jdk.version() <= 21;
+      return (options + (misreads ? " -XX:-UseFastJNIAccessors" : "")).split(" ");
+    }
+
+    /** Whether the agent counts critical sections itself, under those options. */
+    boolean pinsOn(Jdk jdk) {
+      return this == G1 || jdk.version() < 25 && Set.of(SERIAL, PARALLEL).contains(this);
+    }
+
+    boolean marksConcurrently() {
+      return !Set.of(SERIAL, PARALLEL, EPSILON).contains(this);
+    }
+
+    String verifier() {
+      return switch (this) {
+        case Z, GENERATIONAL_Z -> "-XX:+ZVerifyRoots -XX:+ZVerifyObjects";
+        case SHENANDOAH, GENERATIONAL_SHENANDOAH -> "-XX:+ShenandoahVerify";
+        default -> "-XX:+VerifyBeforeGC -XX:+VerifyAfterGC";
+      };
+    }
+
     boolean isDirectOn(Jdk jdk) {
       return System.getProperty("os.arch").equals("amd64")
           && Set.of(17, 21, 25).contains(jdk.version());
@@ -52,6 +84,9 @@ class StressTest {
   private static final String WIDE_HEADERS = "-XX:-UseCompressedClassPointers";
   private static final String COMPACT_HEADERS = "-XX:+UseCompactObjectHeaders";
 
+  private static final List<String> ENDINGS = List.of("return", "exit", "halt");
+  private static final int ROUNDS = Integer.getInteger("prejni.stress.rounds", 2);
+
   @TempDir Path folder;
 
   static List<Arguments> configurations() {
@@ -60,7 +95,7 @@ class StressTest {
       for (Collector collector : Collector.values()) {
         if (collector.isIn(jdk)) {
           for (String layout : layouts(jdk, collector)) {
-            all.add(Arguments.of(jdk, collector, layout, all.size() % 2 == 0 ? "return" : "exit"));
+            all.add(Arguments.of(jdk, collector, layout, ENDINGS.get(all.size() % ENDINGS.size())));
           }
         }
       }
@@ -84,8 +119,61 @@ class StressTest {
   @ParameterizedTest(name = "{0} {1} {2} {3}")
   @MethodSource("configurations")
   void losesNoWrite(Jdk jdk, Collector collector, String layout, String ending) {
-    Jvm jvm = small(jdk).agent().options((collector.options + " " + layout).split(" "));
-    stress(jvm, ending, collector.isDirectOn(jdk));
+    String more = layout.isEmpty() ? collector.verifier() : layout;
+    Jvm jvm = small(jdk).agent().options(collector.optionsOn(jdk)).options(more.split(" "));
+    Outcome outcome = stress(jvm, ending, collector.isDirectOn(jdk));
+    if (Collector.G1.isDirectOn(jdk)) {
+      outcome.assertPrinted("data allocation calls" + (collector.pinsOn(jdk) ? " pins." : "."));
+    }
+  }
+
+  /** Its sampler walks the stacks of threads that run. */
+  @ParameterizedTest
+  @MethodSource("org.prejni.tests.support.Jdk#all")
+  void losesNoWriteUnderTheFlightRecorder(Jdk jdk) {
+    String recording =
+        "-XX:StartFlightRecording:settings=none,+jdk.ExecutionSample#enabled=true"
+            + ",+jdk.ExecutionSample#period=1ms,+jdk.NativeMethodSample#enabled=true"
+            + ",+jdk.NativeMethodSample#period=1ms,+jdk.ObjectAllocationSample#enabled=true"
+            + ",filename="
+            + folder.resolve("stress.jfr");
+    stress(small(jdk).agent().options(recording), "exit", Collector.G1.isDirectOn(jdk))
+        .assertPrinted("Started recording");
+  }
+
+  static List<Arguments> concurrentMarkers() {
+    return Jdk.all().stream()
+        .flatMap(
+            jdk ->
+                Stream.of(Collector.values())
+                    .filter(collector -> collector.isIn(jdk) && collector.marksConcurrently())
+                    .map(collector -> Arguments.of(jdk, collector)))
+        .toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("concurrentMarkers")
+  void keepsWhatItTakesFromAWeakReference(Jdk jdk, Collector collector) {
+    Jvm jvm = small(jdk).agent().options("-Xmx64m", "-XX:+ExplicitGCInvokesConcurrent");
+    ran(jvm.options(collector.optionsOn(jdk)).run(Revival.class));
+  }
+
+  /** Serial starts to collect soonest. Before JDK 25 the fence protects it, and then the gate. */
+  @ParameterizedTest
+  @MethodSource("org.prejni.tests.support.Jdk#all")
+  void noCollectionStartsDuringACopy(Jdk jdk) {
+    copyFor(jdk, 500 * ROUNDS);
+  }
+
+  /** Each run has only the moment after VMDeath, in which the fence must be back. */
+  @RepeatedTest(8)
+  void noCopyIsLostDuringExit() {
+    copyFor(Jdk.NEWEST, 200);
+  }
+
+  private static void copyFor(Jdk jdk, int milliseconds) {
+    Jvm jvm = small(jdk).agent().options("-XX:+UseSerialGC", "-Xmn2m", "-XX:SurvivorRatio=1");
+    ran(jvm.run(LateStore.class, String.valueOf(milliseconds)));
   }
 
   @Test
@@ -100,19 +188,26 @@ class StressTest {
 
   /** A heap that fills quickly, and full collections that leave no garbage in place. */
   private static Jvm small(Jdk jdk) {
-    return Jvm.on(jdk)
-        .options("-Xms32m", "-Xmx32m", "-Xmn4m", "-XX:MarkSweepDeadRatio=0")
-        .options("-XX:TieredStopAtLevel=1");
+    Jvm jvm =
+        Jvm.on(jdk)
+            .options("-Xms32m", "-Xmx32m", "-Xmn4m", "-XX:MarkSweepDeadRatio=0")
+            .options("-XX:TieredStopAtLevel=1", "-XX:+UnlockDiagnosticVMOptions")
+            .options("-agentpath:" + Build.testLibrary("safety_lingering_agent"));
+    if (jdk.version() < 25) {
+      // The VM would throw OutOfMemoryError once critical sections had delayed two collections.
+      jvm.options("-XX:GCLockerRetryAllocationCount=10000");
+    }
+    String more = System.getProperty("prejni.stress.options");
+    return more == null ? jvm : jvm.options(more.split(" "));
   }
 
-  private void stress(Jvm jvm, String ending, boolean direct) {
-    Outcome outcome =
-        jvm.options("-agentpath:" + Build.testLibrary("safety_lingering_agent"))
-            .run(Stress.class, folder.toString(), ending);
+  private Outcome stress(Jvm jvm, String ending, boolean direct) {
+    return ran(jvm.run(Stress.class, folder.toString(), String.valueOf(ROUNDS), ending))
+        .assertPrinted(direct ? "path: direct" : "path: JNI");
+  }
+
+  private static Outcome ran(Outcome outcome) {
     assumeFalse(outcome.output().contains("GC not supported"), "this build lacks the collector");
-    outcome
-        .assertClean()
-        .assertPrinted(direct ? "path: direct" : "path: JNI")
-        .assertPrinted("lingered after the VM's death");
+    return outcome.assertClean().assertPrinted("lingered after the VM's death");
   }
 }
