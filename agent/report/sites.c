@@ -17,10 +17,11 @@ static _Atomic(const pj_site *) latest;
 static atomic_size_t site_count;
 static _Atomic(uint64_t) uncounted;
 
-/* Guards these two, and additions to `latest`. */
+/* Guards these three, and additions to `latest`. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pj_site_group *groups;
 static pj_thread_sites *free_sites;
+static pj_thread_sites *all_sites;
 
 /* A later destructor that calls JNI takes sites again, and the C library then calls this again. */
 static void give_back(void *value) {
@@ -40,9 +41,14 @@ bool pj_sites_start(void) {
 static bool take_sites(void) {
     pthread_mutex_lock(&lock);
     pj_thread_sites *sites = free_sites;
-    free_sites = sites == NULL ? NULL : sites->next_free;
+    if (sites != NULL) {
+        free_sites = sites->next_free;
+    } else if ((sites = calloc(1, sizeof *sites)) != NULL) {
+        sites->earlier = all_sites;
+        all_sites = sites;
+    }
     pthread_mutex_unlock(&lock);
-    pj_own_sites = sites != NULL ? sites : calloc(1, sizeof *sites);
+    pj_own_sites = sites;
     if (pj_own_sites != NULL && pthread_setspecific(at_thread_exit, pj_own_sites) != 0) {
         give_back(pj_own_sites);
     }

@@ -51,6 +51,8 @@ typedef struct pj_thread_sites {
     /* The call in progress shows what the VM takes, so the JNI calls that the VM makes do too. */
     bool is_comparing;
     struct pj_thread_sites *next_free;
+    /* All are in one list, so that a leak checker need not see thread-local storage. */
+    struct pj_thread_sites *earlier;
     pj_site *buckets[1 << PJ_SITE_BUCKET_BITS];
 } pj_thread_sites;
 

@@ -1,7 +1,9 @@
 /* JNI's functions: each fails as the specification allows, and holds its caller to the rules. */
 #include "faults.h"
 
+#include <dlfcn.h>
 #include <execinfo.h>
+#include <link.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -219,6 +221,13 @@ static word forward(size_t slot, const char *name, unsigned flags, const void *c
     return result;
 }
 
+/* The linker puts this section first, so no other wrapper lies between these and libjvm. */
+#define LOOKUPS(X)                                                                                 \
+    X(FindClass) X(GetFieldID) X(GetStaticFieldID) X(GetMethodID) X(GetStaticMethodID)
+#define PLACE_FIRST(name)                                                                          \
+    static faults_function wrap_##name __attribute__((section(".text.unlikely")));
+LOOKUPS(PLACE_FIRST)
+
 #define DEFINE(name, flags)                                                                        \
     static word wrap_##name(word a, word b, word c, word d, word e, word f) {                      \
         return forward(SLOT(name), #name, flags, FAULTS_CALLER, (word[]){a, b, c, d, e, f});       \
@@ -242,6 +251,51 @@ FUNCTIONS(DEFINE)
         return result;                                                                             \
     }
 VARIADIC(DEFINE_VARIADIC)
+
+typedef int library_visitor(struct dl_phdr_info *library, size_t size, void *data);
+
+typedef struct {
+    library_visitor *visit;
+    void *data;
+} library_walk;
+
+#define ADDRESS(name) (word) wrap_##name,
+
+/*
+ * The agent caches nothing above another agent's look-ups, so ours pass for the JVM's: libjvm's
+ * code seems to reach up to them. The agent leaves our other functions in place, so they see every
+ * call.
+ */
+static int visit_stretched(struct dl_phdr_info *library, size_t size, void *data) {
+    const library_walk *walk = data;
+    if (strstr(library->dlpi_name, "/libjvm.so") == NULL) {
+        return walk->visit(library, size, walk->data);
+    }
+    const word lookups[] = {LOOKUPS(ADDRESS)};
+    word last = 0;
+    for (size_t i = 0; i < sizeof lookups / sizeof *lookups; i++) {
+        last = lookups[i] > last ? lookups[i] : last;
+    }
+    ElfW(Phdr) segments[library->dlpi_phnum];
+    for (size_t i = 0; i < library->dlpi_phnum; i++) {
+        segments[i] = library->dlpi_phdr[i];
+        if (segments[i].p_type == PT_LOAD && (segments[i].p_flags & PF_X) != 0) {
+            segments[i].p_memsz = last + 1 - (library->dlpi_addr + segments[i].p_vaddr);
+        }
+    }
+    struct dl_phdr_info stretched = *library;
+    stretched.dlpi_phdr = segments;
+    return walk->visit(&stretched, size, walk->data);
+}
+
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+FAULTS_API int dl_iterate_phdr(library_visitor *visit, void *data) {
+    __typeof__(dl_iterate_phdr) *next = dlsym(RTLD_NEXT, "dl_iterate_phdr");
+    const char *caller = faults_subject_at(FAULTS_CALLER);
+    return caller != NULL && strcmp(caller, "libprejni-agent.so") == 0
+               ? next(visit_stretched, &(library_walk){visit, data})
+               : next(visit, data);
+}
 
 #define INSTALL(name, flags) ((void **)wrapped)[SLOT(name)] = (void *)wrap_##name;
 

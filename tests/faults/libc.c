@@ -146,14 +146,3 @@ REFUSES(pthread_create, EAGAIN)
 REFUSES(pthread_key_create, EAGAIN)
 REFUSES(pthread_setspecific, ENOMEM)
 REFUSES(__cxa_thread_atexit_impl, -1)
-
-/* The agent caches nothing above another agent's functions, so ours pass for the JVM's. */
-WRAPPER(dladdr) {
-    FIND_NEXT("dladdr")
-    struct dl_find_object self;
-    if (faults_jni != NULL && _dl_find_object((void *)wrap_dladdr, &self) == 0 &&
-        a >= (word)self.dlfo_map_start && a < (word)self.dlfo_map_end) {
-        a = (word)faults_jni->GetVersion;
-    }
-    return next(a, b, c, d, e, f);
-}

@@ -211,7 +211,7 @@ final class FaultsTest {
     Run clean =
         sweepCommand(
             "check", "-cp", classes(), "-cp", "lib/*", "--json", "--table", tables, "missing.json");
-    clean.outcome().assertStatus(1).assertPrinted("Target$Broken is").assertPrinted("changing");
+    clean.outcome().assertStatus(1).assertPrinted("Target$Needy is").assertPrinted("changing");
     assertFalse(clean.outcome().out().contains("twin\\\""), clean::toString);
   }
 

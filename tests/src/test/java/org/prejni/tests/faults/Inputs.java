@@ -39,7 +39,7 @@ final class Inputs {
         """
         [{"name": "org.prejni.tests.faults.Target", "fields": [{"name": "nomber"}],
           "methods": [{"name": "twice", "parameterTypes": ["long"]}]},
-         {"name": "org.prejni.tests.faults.Target.Broken"}]
+         {"name": "org.prejni.tests.faults.Target.Needy"}]
         """);
     write(
         folder.resolve("conditional.json"),
