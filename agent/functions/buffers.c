@@ -2,7 +2,8 @@
  * Direct buffers. Their classes are not loaded in every program, so they are learnt after the VM
  * has served the first call. A new buffer is a copy of one that the VM made, with another address
  * and capacity: its constructor only stores those. That ends if an agent redefines the class or one
- * above it, and never begins where calls are left to the VM.
+ * above it. It never begins where calls are left to the VM, or where an agent may have changed the
+ * class as it was loaded.
  */
 #include "direct.h"
 #include "hotspot/jni_handles.h"
@@ -124,7 +125,8 @@ static void learn_classes(JNIEnv *env) {
         layout.address = pj_instance_offset(address);
         layout.capacity = pj_instance_offset(capacity);
         layout.limit = pj_instance_offset(limit);
-        if (has_tlabs && pj_direct_calls_refusal() == NULL) {
+        if (has_tlabs && pj_direct_calls_refusal() == NULL &&
+            pj_klass_is_shared(pj_klass_of(env, klass))) {
             learn_sample(env, sample, klass);
         }
         atomic_store(&direct_byte_buffer, pj_klass_of(env, klass));

@@ -45,6 +45,12 @@ jint pj_klass_method_count(pj_klass klass) {
     return *(const jint *)PJ_AT(uintptr_t, klass, offsets.methods);
 }
 
+bool pj_klass_is_shared(pj_klass klass) {
+    const uintptr_t *base = pj_vm_static("MetaspaceObj", "_shared_metaspace_base");
+    const uintptr_t *top = pj_vm_static("MetaspaceObj", "_shared_metaspace_top");
+    return base != NULL && top != NULL && klass >= *base && klass < *top;
+}
+
 /* The segment of libjvm that has its code. Written only by pj_klass_start. */
 static pj_address_range code;
 

@@ -43,6 +43,10 @@ static inline bool pj_klass_is_readable(void) {
 /* What pj_klass_start has returned. */
 const char *pj_klass_refusal(void);
 
+/* Whether a class came from the CDS archive, as it does only if no agent changed it or a supertype.
+ */
+bool pj_klass_is_shared(pj_klass klass);
+
 /* Whether a JNI function is the VM's own, and not one that an agent put in its place. Works
  * after pj_klass_start, whatever that said. */
 bool pj_is_vm_function(uintptr_t function);

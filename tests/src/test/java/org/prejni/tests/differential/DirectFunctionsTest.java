@@ -170,7 +170,8 @@ class DirectFunctionsTest {
     }
     assertEquals(expected.size(), actual.size());
 
-    String leftToVm = leftToVm(setting);
+    boolean hasArchive = outcome.out().contains(", sharing");
+    String leftToVm = leftToVm(setting) + (hasArchive ? "" : "|NewDirectByteBuffer");
     List<String> wrong = new ArrayList<>();
     int functions = 0;
     for (String line : outcome.out().lines().toList()) {

@@ -54,6 +54,7 @@ final class Program {
     startCounting(Long.parseLong(arguments[4]));
     swapBuffers(held, "größe");
     rounds(steps);
+    System.out.println(System.getProperty("java.vm.info"));
     printCounts();
     collectUntil(() -> Callees.Finalized.WAITING.get() <= 0);
     finish(
