@@ -18,6 +18,7 @@ final class JniWork implements Runnable {
   private static final int DEPTH = 30;
 
   /** Made once, so that unwinding starts soon after a pause. */
+  @SuppressWarnings("StaticAssignmentOfThrowable")
   private static final RuntimeException FROM_THE_DEPTH = new IllegalStateException();
 
   /** Each holds an item. They live through collections, as references must to become stale. */
