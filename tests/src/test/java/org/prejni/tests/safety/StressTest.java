@@ -59,7 +59,7 @@ class StressTest {
 
     /** Whether the agent counts critical sections itself, under those options. */
     boolean pinsOn(Jdk jdk) {
-      return this == G1 || jdk.version() < 25 && Set.of(SERIAL, PARALLEL).contains(this);
+      return this == G1 || (jdk.version() < 25 && Set.of(SERIAL, PARALLEL).contains(this));
     }
 
     boolean marksConcurrently() {
