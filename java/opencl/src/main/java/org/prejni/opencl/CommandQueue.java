@@ -44,7 +44,7 @@ public final class CommandQueue extends Commands implements AutoCloseable {
    * Waits until the commands enqueued through this object have ended. If one has failed and nobody
    * has seen that, this throws its exception, once.
    *
-   * @throws CancellationException if the thread is interrupted, which it stays
+   * @throws java.util.concurrent.CancellationException if the thread is interrupted, which it stays
    */
   public void finish() {
     Waits.block(

@@ -109,7 +109,7 @@ public sealed class Event implements AutoCloseable permits UserEvent {
   /**
    * Waits for the command's end, and throws if it failed.
    *
-   * @throws CancellationException if the thread is interrupted, which it stays
+   * @throws java.util.concurrent.CancellationException if the thread is interrupted, which it stays
    */
   public void await() {
     context.await("Event.await", open());
