@@ -12,7 +12,7 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** For each work that must reach a ratio, the comparison that has the least room, as an SVG. */
+/** For each work that must reach a ratio, the speed-up over the closest baseline, as an SVG. */
 final class Chart {
   private static final int LEFT = 400;
   private static final int WIDTH = 1000;
