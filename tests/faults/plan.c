@@ -122,7 +122,12 @@ bool faults_strike(const char *function) {
             fprintf(stderr, "FAULT: %s\n", fired);
         }
     }
-    return call == nth || (call > nth && is_lasting);
+    bool fails = call == nth || (call > nth && is_lasting);
+    /* Another thread may have met the first fault, and still be describing it. */
+    if (fails) {
+        has_fired = true;
+    }
+    return fails;
 }
 
 void faults_complain(const char *format, ...) {

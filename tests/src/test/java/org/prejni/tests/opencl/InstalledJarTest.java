@@ -85,9 +85,10 @@ final class InstalledJarTest {
         "--enable-native-access="
             + (modules ? "org.prejni.opencl,org.prejni.dispatch" : "ALL-UNNAMED");
     assertEquals("", assertResult(RESULT, app(jdk, modules, access)).err());
+    // The manifest lists nothing that JDK 17 lacks, which leaves three methods of memory segments.
     assertResult(RESULT, app(jdk, modules, access, AGENT))
         .assertPrinted("field access: direct")
-        .assertPrinted("resolved ahead, 0 on demand");
+        .assertPrinted("resolved ahead, " + (version < 21 ? 0 : 3) + " on demand");
   }
 
   @ParameterizedTest
