@@ -142,6 +142,7 @@ final class Fork {
     options.add("--enable-native-access=ALL-UNNAMED");
     options.add("-XX:ErrorFile=" + Main.BUILD.resolve("hs_err_pid%p.log"));
     options.add("-Dprejni.build=" + Main.BUILD);
+    options.add("-D" + Timed.ROWS + "=" + System.getProperty(Timed.ROWS, ""));
     Path libraries = Main.BUILD.resolve("lib");
     String system = System.getProperty("java.library.path");
     options.add(

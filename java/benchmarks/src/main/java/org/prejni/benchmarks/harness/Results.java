@@ -45,7 +45,9 @@ final class Results {
         .forEach(
             (name, own) -> {
               List<Double> other = theirs.get(name);
-              if (other == null || !Pattern.compile(compare.rows()).matcher(name).find()) {
+              if (other == null
+                  || !Timed.isWanted(name)
+                  || !Pattern.compile(compare.rows()).matcher(name).find()) {
                 return;
               }
               if (own.size() != other.size()) {
@@ -64,7 +66,7 @@ final class Results {
                       compare.cost(),
                       Settings.class.isAssignableFrom(trial.benchmark().owner())));
             });
-    if (rows.isEmpty()) {
+    if (rows.isEmpty() && Timed.isWanted("")) {
       throw new IllegalStateException(trial + " has no row to compare with " + baseline);
     }
     return rows;

@@ -2,6 +2,7 @@ package org.prejni.benchmarks.harness;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.openjdk.jmh.util.SampleBuffer;
 
 /**
@@ -14,10 +15,19 @@ public final class Timed {
     long operations;
   }
 
+  /** A system property: a regular expression that is found in the names of the wanted rows. */
+  static final String ROWS = "prejni.rows";
+
+  private static final Pattern WANTED = Pattern.compile(System.getProperty(ROWS, ""));
   private static final Map<String, Total> TOTALS = new LinkedHashMap<>();
   private static final Map<String, SampleBuffer> SAMPLES = new LinkedHashMap<>();
 
   private Timed() {}
+
+  /** Whether the run asks for this row. A benchmark may skip one that it does not. */
+  public static boolean isWanted(String name) {
+    return WANTED.matcher(name).find();
+  }
 
   public static void record(long nanos, long operations) {
     record("", nanos, operations);

@@ -11,8 +11,8 @@ import org.prejni.opencl.Kernel;
 import org.prejni.opencl.Platform;
 
 /**
- * The PoCL objects that a {@link Peer} works on. prejni's binding starts the driver and makes them
- * for every peer, so all have the same protection from PoCL's signal handlers.
+ * The OpenCL objects that a {@link Peer} works on. prejni's binding starts the driver and makes
+ * them for every peer, so all have the same protection from PoCL's signal handlers.
  */
 public final class Fixture implements AutoCloseable {
   private static final String SOURCE =
@@ -40,17 +40,25 @@ public final class Fixture implements AutoCloseable {
   private Kernel kernel;
 
   public Fixture(int transferBytes) {
-    Platform pocl =
-        Platform.all().stream()
-            .filter(platform -> platform.name().equals("Portable Computing Language"))
-            .findFirst()
-            .orElseThrow(() -> new IllegalStateException("this benchmark needs PoCL"));
-    context = Context.create(pocl.devices().get(0));
+    context = newContext();
     queue = context.newQueue();
     outs = List.of(context.newBuffer(new long[1]), context.newBuffer(new long[1]));
     ins = List.of(context.newBuffer(new int[] {1}), context.newBuffer(new int[] {2}));
     direct = ByteBuffer.allocateDirect(transferBytes).order(ByteOrder.nativeOrder()).asIntBuffer();
     device = context.newBuffer(direct);
+  }
+
+  /** On the device that {@code PREJNI_OPENCL_DEVICE} names, or else on PoCL. */
+  public static Context newContext() {
+    if (System.getenv("PREJNI_OPENCL_DEVICE") != null) {
+      return Context.create();
+    }
+    Platform pocl =
+        Platform.all().stream()
+            .filter(platform -> platform.name().equals("Portable Computing Language"))
+            .findFirst()
+            .orElseThrow(() -> new IllegalStateException("this benchmark needs PoCL"));
+    return Context.create(pocl.devices().get(0));
   }
 
   /** Built at first use, since most forks need no compiler. */
