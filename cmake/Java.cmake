@@ -4,7 +4,7 @@ if(NOT PREJNI_MAVEN)
   message(FATAL_ERROR "The jars need Maven (mvn). Install it, or configure with -DPREJNI_JAVA=OFF.")
 endif()
 
-set(modules dispatch)
+set(modules annotations dispatch)
 if(PREJNI_OPENCL)
   list(APPEND modules opencl)
 endif()

@@ -8,6 +8,7 @@
   <description>What the Java modules of prejni share</description>
 
   <modules>
+    <module>annotations</module>
     <module>dispatch</module>
     <module>opencl</module>
   </modules>

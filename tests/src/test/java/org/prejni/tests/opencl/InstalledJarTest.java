@@ -51,7 +51,7 @@ final class InstalledJarTest {
   @Test
   void onlyTheProductIsInstalled() {
     assertEquals(
-        Set.of("prejni-parent", "prejni-dispatch", "prejni-opencl"),
+        Set.of("prejni-parent", "prejni-annotations", "prejni-dispatch", "prejni-opencl"),
         Set.of(user.repository().resolve("org/prejni").toFile().list()));
     assertEquals(
         List.of(user.artifact("prejni-opencl", ".jar"), user.artifact("prejni-dispatch", ".jar")),
