@@ -10,6 +10,7 @@
 #include <prejni/dispatch.h>
 #include <prejni/fields.h>
 #include <prejni/methods.h>
+#include <prejni/natives.h>
 #include <prejni/peers.h>
 #include <prejni/structs.h>
 #include <prejni/table.h>

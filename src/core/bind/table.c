@@ -2,6 +2,7 @@
 
 #include "core/access/java.h"
 #include "core/access/rows.h"
+#include "core/bind/natives.h"
 #include "core/bind/resolve.h"
 #include "support/table_rules.h"
 
@@ -25,6 +26,7 @@ struct prejni_table {
     jweak loader;
     pj_shading shading;
     uint64_t *handles;
+    pj_registration *registrations;
 };
 
 /* Guards the slots. Never held across a JNI call, where a class loader could run. */
@@ -82,11 +84,20 @@ static void add_package(pj_text *text, const char *package) {
     }
 }
 
+/* Gives a local reference, or NULL if the table has no loader. False with an exception pending. */
+static bool get_table_loader(JNIEnv *env, const prejni_table *table, jobject *loader) {
+    *loader = table->loader == NULL ? NULL : pj_new_local(env, table->loader);
+    if (table->loader != NULL && *loader == NULL) {
+        pj_throw(env, PJ_ILLEGAL_STATE, "the loader of a prejni table has been collected");
+        return false;
+    }
+    return true;
+}
+
 /* Threads that race here each resolve the table, and the first to finish fills the slots. */
 static prejni_status resolve(JNIEnv *env, prejni_table *table) {
-    jobject loader = table->loader == NULL ? NULL : pj_new_local(env, table->loader);
-    if (table->loader != NULL && loader == NULL) {
-        pj_throw(env, PJ_ILLEGAL_STATE, "the loader of a prejni table has been collected");
+    jobject loader;
+    if (!get_table_loader(env, table, &loader)) {
         return PREJNI_EXCEPTION;
     }
     uint64_t *handles = NULL;
@@ -167,11 +178,31 @@ bool prejni_resolve_(JNIEnv *env, prejni_table *table) {
     return !(*env)->ExceptionCheck(env) && resolve(env, table) == PREJNI_OK;
 }
 
+prejni_status prejni_register_natives(JNIEnv *env, prejni_table *table,
+                                      const prejni_native *natives, size_t count) {
+    if ((*env)->ExceptionCheck(env)) {
+        return PREJNI_EXCEPTION;
+    }
+    if (table == NULL) {
+        pj_throw(env, PJ_ILLEGAL_ARGUMENT, "prejni_register_natives got no table; bind one first");
+        return PREJNI_BAD_ARGUMENT;
+    }
+    jobject loader;
+    if (!get_table_loader(env, table, &loader)) {
+        return PREJNI_EXCEPTION;
+    }
+    prejni_status status =
+        pj_register_natives(env, natives, count, loader, &table->shading, &table->registrations);
+    (*env)->DeleteLocalRef(env, loader);
+    return status;
+}
+
 void prejni_unbind(prejni_table *table) {
     if (table == NULL) {
         return;
     }
     JNIEnv *env = env_of(table->vm);
+    pj_unregister_natives(env, table->registrations);
     if (table->handles != NULL) {
         pthread_mutex_lock(&publishing);
         for (size_t i = 0; i < table->count; i++) {
