@@ -8,7 +8,13 @@ PREJNI_BEGIN_
 
 typedef struct prejni_table prejni_table;
 
-/* Start from PREJNI_OPTIONS_INIT. The strings and the reference may go once the call returns. */
+/* A package, with those below it, that a shaded jar has under another name. Dots or slashes. */
+typedef struct {
+    const char *from;
+    const char *to;
+} prejni_relocation;
+
+/* Start from PREJNI_OPTIONS_INIT. What its members point to may go once the call returns. */
 typedef struct {
     /* sizeof(prejni_options) as the caller knows it. Members past that count as zero. */
     size_t size;
@@ -18,12 +24,23 @@ typedef struct {
     jobject loader;
     /* For shaded jars: put before class names, in descriptors too, as in "org/app/shaded/". */
     const char *package_prefix;
-    /* The package that was shaded, as in "com/example/". NULL means all but the JDK's. */
+    /*
+     * The package that was shaded, as in "com/example/". NULL means all but the JDK's, or with a
+     * loading_class that class's package.
+     */
     const char *shaded_package;
+    /* The longest `from` that holds a class applies, in place of package_prefix. */
+    const prejni_relocation *relocations;
+    size_t relocation_count;
+    /*
+     * The class that loads the library, by its name before shading. Its name on the Java stack
+     * shows where shaded_package went. Not together with package_prefix.
+     */
+    const char *loading_class;
 } prejni_options;
 
 #define PREJNI_OPTIONS_INIT                                                                        \
-    { sizeof(prejni_options), false, NULL, NULL, NULL }
+    { sizeof(prejni_options), false, NULL, NULL, NULL, NULL, 0, NULL }
 
 /*
  * Fills every member's slot, or none. It loads and links the classes and initialises none: the

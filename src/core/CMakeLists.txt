@@ -6,7 +6,7 @@ foreach(linkage SHARED STATIC)
               access/handles.c access/java.c access/methods.c access/peers.c access/rows.c
               access/status.c access/throw.c access/unsafe.c
               bind/linker.c bind/loaders.c bind/mismatch.c bind/natives.c bind/on_load.c
-              bind/resolve.c bind/shading.c bind/table.c
+              bind/resolve.c bind/shading.c bind/shading_options.c bind/table.c
               os/${PREJNI_SYSTEM}.c
               $<TARGET_OBJECTS:prejni_support>)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME prejni)

@@ -4,6 +4,9 @@ target_link_libraries(core_test PRIVATE prejni::prejni Threads::Threads)
 add_library(core_first_use MODULE first_use.c)
 target_link_libraries(core_first_use PRIVATE prejni::static Threads::Threads)
 
+add_library(core_shaded MODULE shaded.c)
+target_link_libraries(core_shaded PRIVATE prejni::static)
+
 add_library(core_bad_table MODULE bad_table.c)
 target_link_libraries(core_bad_table PRIVATE prejni::static)
 

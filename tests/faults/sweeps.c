@@ -124,7 +124,13 @@ ATTEMPT(bindEagerly) {
 
 /* `extra` is the Target's loader. */
 ATTEMPT(bindLazily) {
-    prejni_options options = {sizeof options, true, extra, "org.prejni.tests.", "faults/"};
+    static const prejni_relocation elsewhere = {"com.example", "net.plugin"};
+    prejni_options options = PREJNI_OPTIONS_INIT;
+    options.at_first_use = true;
+    options.loader = extra;
+    options.relocations = &elsewhere;
+    options.relocation_count = 1;
+    options.loading_class = "faults/CoreSweeps";
     prejni_table *table = bind(env, shaded_members, &options);
     STEP(prejni_ready(env, table));
     if (!threw(env)) {
@@ -165,7 +171,7 @@ ATTEMPT(bindMismatches) {
 
 /* `extra` is a loader that has not initialised the class. */
 ATTEMPT(bindUninitialised) {
-    prejni_options options = {sizeof options, false, extra, NULL, NULL};
+    prejni_options options = {.size = sizeof options, .loader = extra};
     prejni_table *table = bind(env, members, &options);
     jobject made = NULL;
     STEP(prejni_get_static_long(env, ids.shared) == 8);
@@ -181,7 +187,7 @@ ATTEMPT(bindUninitialised) {
 ATTEMPT(bindConstantOfAbsentType) {
     static const prejni_member row =
         PREJNI_OBJECT_FIELD(&ids.name, TARGET "$Needy", "NOTHING", "L" TARGET "$Hidden;");
-    prejni_options options = {sizeof options, false, extra, NULL, NULL};
+    prejni_options options = {.size = sizeof options, .loader = extra};
     prejni_table *table = NULL;
     STEP(prejni_bind_with(vm, &row, 1, &options, &table) == PREJNI_OK);
     STEP(prejni_get_object_constant(env, ids.name) == NULL);

@@ -81,6 +81,12 @@ static void tables(void **state) {
     AT(prejni_options, loader, 16, 8);
     AT(prejni_options, package_prefix, 24, 8);
     AT(prejni_options, shaded_package, 32, 8);
+    AT(prejni_options, relocations, 40, 8);
+    AT(prejni_options, relocation_count, 48, 8);
+    AT(prejni_options, loading_class, 56, 8);
+    AT(prejni_relocation, from, 0, 8);
+    AT(prejni_relocation, to, 8, 8);
+    assert_int_equal(sizeof(prejni_relocation), 16);
     COUNTING(0, 1, PREJNI_OK, PREJNI_MISMATCH, PREJNI_EXCEPTION, PREJNI_NO_MEMORY,
              PREJNI_BAD_ARGUMENT, PREJNI_NO_VM, PREJNI_SPENT, PREJNI_STOPPED);
 }

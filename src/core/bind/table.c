@@ -4,6 +4,7 @@
 #include "core/access/rows.h"
 #include "core/bind/natives.h"
 #include "core/bind/resolve.h"
+#include "core/bind/shading_options.h"
 #include "support/table_rules.h"
 
 #include <prejni/version.h>
@@ -78,12 +79,6 @@ static bool check_arguments(JNIEnv *env, const prejni_member *members, size_t co
     return false;
 }
 
-static void add_package(pj_text *text, const char *package) {
-    if (package != NULL) {
-        pj_text_append_replacing(text, package, strlen(package), '.', '/');
-    }
-}
-
 /* Gives a local reference, or NULL if the table has no loader. False with an exception pending. */
 static bool get_table_loader(JNIEnv *env, const prejni_table *table, jobject *loader) {
     *loader = table->loader == NULL ? NULL : pj_new_local(env, table->loader);
@@ -151,15 +146,14 @@ prejni_status prejni_bind_with(JavaVM *vm, const prejni_member *members, size_t 
         return PREJNI_NO_MEMORY;
     }
     *made = (prejni_table){.vm = vm, .members = members, .count = count};
-    add_package(&made->shading.prefix, known.package_prefix);
-    add_package(&made->shading.package, known.shaded_package);
 
-    prejni_status status = PREJNI_OK;
-    if (made->shading.prefix.failed || made->shading.package.failed ||
-        (known.loader != NULL && (made->loader = pj_new_global(env, known.loader, true)) == NULL)) {
+    prejni_status status = pj_read_shading_options(env, &known, &made->shading);
+    if (status == PREJNI_OK && known.loader != NULL &&
+        (made->loader = pj_new_global(env, known.loader, true)) == NULL) {
         pj_throw_no_memory(env);
         status = PREJNI_NO_MEMORY;
-    } else if (!known.at_first_use) {
+    }
+    if (status == PREJNI_OK && !known.at_first_use) {
         status = resolve(env, made);
     }
     if (status == PREJNI_OK) {
@@ -216,7 +210,6 @@ void prejni_unbind(prejni_table *table) {
     if (env != NULL) {
         pj_delete_global(env, table->loader, true);
     }
-    pj_text_free(&table->shading.prefix);
-    pj_text_free(&table->shading.package);
+    pj_shading_free(&table->shading);
     free(table);
 }
