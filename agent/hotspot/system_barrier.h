@@ -13,6 +13,12 @@
  */
 #define PJ_STORE_DELAY_NANOSECONDS 100000000
 
+/* The kernel's numbers for the commands that older headers than Linux 5.10's lack. */
+enum {
+    PJ_MEMBARRIER_CMD_PRIVATE_EXPEDITED_RSEQ = 1 << 7,
+    PJ_MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_RSEQ = 1 << 8
+};
+
 static inline long pj_membarrier(int command) {
     return syscall(SYS_membarrier, command, 0, 0);
 }
@@ -33,8 +39,8 @@ static inline bool pj_system_barrier(void) {
 
 /* Also makes each thread abandon the restartable sequence that it is in. Needs Linux 5.10. */
 static inline bool pj_restarting_barrier(void) {
-    return pj_registered_barrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_RSEQ,
-                                 MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_RSEQ);
+    return pj_registered_barrier(PJ_MEMBARRIER_CMD_PRIVATE_EXPEDITED_RSEQ,
+                                 PJ_MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_RSEQ);
 }
 
 #endif

@@ -113,15 +113,15 @@ default_jdk() {
     printf '%s\n' "${JAVA_HOME:-$(dirname "$(dirname "$(realpath "$(command -v javac)")")")}"
 }
 
-# Usage: from_conda_forge FOLDER PACKAGE. Without micromamba it only says what is missing.
+# Usage: from_conda_forge FOLDER PACKAGE... Without micromamba it only says what is missing.
 from_conda_forge() {
     if ! has_program micromamba; then
-        say "Going on without $2: with micromamba on the path, it is installed from conda-forge"
+        say "Going on without ${*:2}: with micromamba on the path, it is installed from conda-forge"
         return
     fi
-    say "Installing $2 from conda-forge into $tools/$1"
+    say "Installing ${*:2} from conda-forge into $tools/$1"
     micromamba create --quiet --yes --prefix "$tools/$1" \
-        --override-channels --channel conda-forge "$2" >/dev/null
+        --override-channels --channel conda-forge "${@:2}" >/dev/null
 }
 
 # Gets the JDKs with these feature versions. Debian has only one or two in a release.

@@ -9,8 +9,11 @@ find_library(PREJNI_JSON_C_ARCHIVE libjson-c.a REQUIRED)
 set(json_c ${CMAKE_CURRENT_BINARY_DIR}/libjson-c.a)
 set(renamings malloc calloc realloc strdup)
 list(TRANSFORM renamings REPLACE ".+" "--redefine-sym=\\0=pj_json_\\0")
-add_custom_command(OUTPUT ${json_c} DEPENDS ${PREJNI_JSON_C_ARCHIVE} VERBATIM
-                   COMMAND ${CMAKE_OBJCOPY} ${renamings} ${PREJNI_JSON_C_ARCHIVE} ${json_c})
+# An archive that was compiled against an old glibc has another name for strdup.
+add_custom_command(
+  OUTPUT ${json_c} DEPENDS ${PREJNI_JSON_C_ARCHIVE} VERBATIM
+  COMMAND ${CMAKE_OBJCOPY} --redefine-sym=__strdup=strdup ${PREJNI_JSON_C_ARCHIVE} ${json_c}
+  COMMAND ${CMAKE_OBJCOPY} ${renamings} ${json_c})
 
 add_library(prejni_manifest STATIC
             additions.c disk.c files.c json.c manifest.c merge.c reader.c ${json_c})
