@@ -4,13 +4,9 @@ project(prejni VERSION ${prejni_revision} LANGUAGES C
         DESCRIPTION "JNI field and method IDs, resolved ahead of time into handle tables")
 
 string(TOLOWER ${CMAKE_SYSTEM_NAME} PREJNI_SYSTEM)
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/core/os/${PREJNI_SYSTEM}.c)
-  message(FATAL_ERROR "prejni has no port to ${CMAKE_SYSTEM_NAME}. To add one, write "
-                      "src/core/os/${PREJNI_SYSTEM}.c after src/core/os/os.h.")
-endif()
 
-# Embedded in another project, or on Windows, only the library is built.
-if(PROJECT_IS_TOP_LEVEL AND NOT WIN32)
+# Embedded in another project, or anywhere but on 64-bit Linux, only the library is built.
+if(PROJECT_IS_TOP_LEVEL AND PREJNI_SYSTEM STREQUAL linux AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   set(everything ON)
 else()
   set(everything OFF)

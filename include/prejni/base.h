@@ -7,10 +7,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if UINTPTR_MAX != UINT64_MAX
-#error "prejni needs a 64-bit system"
-#endif
-
 /* libprejni.a hides its symbols, so that copies in one process keep apart. */
 #if defined(_WIN32) && defined(PREJNI_BUILDING_SHARED)
 #define PREJNI_API __declspec(dllexport)

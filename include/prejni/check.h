@@ -4,6 +4,9 @@
 
 #include <prejni/members.h>
 
+/* Only ELF leaves a weak symbol undefined unasked, and the command reads nothing else. */
+#ifdef __ELF__
+
 PREJNI_BEGIN_
 
 /* Only the prejni command defines this; in any other process it is NULL. */
@@ -23,5 +26,9 @@ PREJNI_END_
         }                                                                                          \
     }                                                                                              \
     struct prejni_takes_semicolon_
+
+#else
+#define PREJNI_CHECKABLE(members) struct prejni_takes_semicolon_
+#endif
 
 #endif

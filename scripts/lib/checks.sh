@@ -15,8 +15,7 @@ check_sources() {
     say "Running clang-tidy"
     # Each inline accessor doubles a function's paths; the analyser's own limit takes minutes.
     local budget=(--extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=50000})
-    # scripts/check/port gives the Windows file its headers.
-    project_files '*.c' '*.cpp' ':!src/core/os/windows.c' |
+    project_files '*.c' '*.cpp' |
         xargs -0 -n 4 -P "$(nproc)" clang-tidy -p "$build" --quiet "${budget[@]}" 2>&1 |
         sed '/^[0-9]* warnings\? generated\.$/d'
 }

@@ -14,7 +14,11 @@
 #define PJ_AGENT_ENTRY "prejni_agent_interface"
 #define PJ_AGENT_VERSION 3
 
+#ifdef __ANDROID__
+typedef struct JNINativeInterface pj_jni_functions;
+#else
 typedef struct JNINativeInterface_ pj_jni_functions;
+#endif
 
 /* A field (by its descriptor) or a method that a table is binding. Start the answer from zeros. */
 typedef struct {

@@ -1,9 +1,9 @@
 #include "support/table_rules.h"
 
 #include "support/descriptors.h"
+#include "support/modifiers.h"
 #include "support/utf8.h"
 
-#include <classfile_constants.h>
 #include <string.h>
 
 static uint32_t kind_of(const prejni_member *member) {
@@ -88,7 +88,7 @@ bool pj_has_dots(const char *class_name) {
 
 /* System.in, out and err are final, and change all the same. */
 bool pj_is_constant(const char *class_name, jint modifiers) {
-    const jint needed = JVM_ACC_STATIC | JVM_ACC_FINAL;
+    const jint needed = PJ_ACC_STATIC | PJ_ACC_FINAL;
     return (modifiers & needed) == needed && strcmp(class_name, "java/lang/System") != 0;
 }
 

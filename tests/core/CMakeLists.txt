@@ -14,7 +14,7 @@ add_library(ticker MODULE ${PROJECT_SOURCE_DIR}/examples/ticker/ticker.c)
 target_link_libraries(ticker PRIVATE prejni::static Threads::Threads)
 
 prejni_unit_test(ring_test SOURCES ring_test.c ${PROJECT_SOURCE_DIR}/src/core/callback/ring.c
-                 ${PROJECT_SOURCE_DIR}/src/core/os/linux.c
+                 ${PROJECT_SOURCE_DIR}/src/core/os/posix.c
                  LIBRARIES prejni_support Threads::Threads ${CMAKE_DL_LIBS})
 
 # Puts the files in the compilation database; HeadersTest compiles their mistakes.

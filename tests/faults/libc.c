@@ -57,6 +57,12 @@ FAULTS_API void *aligned_alloc(size_t alignment, size_t size) {
     return refuses(function) ? NULL : enter(function, __libc_memalign(alignment, size), size, 0);
 }
 
+FAULTS_API int posix_memalign(void **block, size_t alignment, size_t size) {
+    const char *function = charged_to("posix_memalign", FAULTS_CALLER);
+    *block = refuses(function) ? NULL : enter(function, __libc_memalign(alignment, size), size, 0);
+    return *block == NULL ? ENOMEM : 0;
+}
+
 FAULTS_API void *realloc(void *block, size_t size) {
     const char *function = charged_to("realloc", FAULTS_CALLER);
     if (refuses(function)) {

@@ -62,7 +62,7 @@ typedef struct {
     ptrdiff_t state;
 } prejni_held_;
 
-#if defined(__x86_64__) && defined(__linux__)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__linux__)
 
 PREJNI_INLINE_ void prejni_leave_gate_(JNIEnv *env, prejni_held_ held) {
     __asm__ volatile("movl %2, (%0, %1)"

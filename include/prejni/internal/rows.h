@@ -19,7 +19,7 @@ typedef struct {
         /* A direct static field: its declaring class, held like `klass`. */
         jclass holder;
         /* A primitive constant: the bytes of its jvalue, once there is an `id`. */
-        uint64_t value;
+        uint64_t value __attribute__((aligned(8)));
         /* A peer: its offset, as Unsafe counts, once there is an `id`. */
         jlong unsafe_offset;
     } extra;
@@ -37,6 +37,13 @@ PREJNI_API extern prejni_row_ prejni_first_page_[PREJNI_PAGE_ROWS_];
 
 /* It counts in bytes, which spares the first page's path a shift. */
 PREJNI_INLINE_ prejni_row_ *prejni_row_of_(uint64_t bits) {
+    if (sizeof(void *) < sizeof bits) {
+        /* There a row's size is no power of two. */
+        uint32_t index = (uint32_t)((bits & PREJNI_ROW_MASK) >> PREJNI_ROW_SHIFT);
+        return index < PREJNI_PAGE_ROWS_
+                   ? &prejni_first_page_[index]
+                   : &prejni_pages_[index / PREJNI_PAGE_ROWS_][index % PREJNI_PAGE_ROWS_];
+    }
     const uint64_t row_unit = (UINT64_C(1) << PREJNI_ROW_SHIFT) / sizeof(prejni_row_);
     const uint32_t in_page = (uint32_t)(sizeof prejni_first_page_ - sizeof(prejni_row_));
     const uint32_t of_page = (uint32_t)(PREJNI_ROW_MASK / row_unit) & ~in_page;

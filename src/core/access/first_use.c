@@ -87,7 +87,7 @@ static bool is_for_all_threads(JNIEnv *env, jclass klass, const struct prejni_de
 }
 
 /* The ID, or NULL with an exception pending. */
-static void *look_up(JNIEnv *env, jclass klass, uint64_t bits) {
+static void *look_up_deferred(JNIEnv *env, jclass klass, uint64_t bits) {
     prejni_row_ *row = prejni_row_of_(bits);
     const struct prejni_deferred_ *deferred = row->deferred;
     void *id = NULL;
@@ -116,7 +116,7 @@ static void *look_up(JNIEnv *env, jclass klass, uint64_t bits) {
 }
 
 /* Later uses leave a pending exception alone, so the first one must too. `value` may be NULL. */
-static void *use(JNIEnv *env, uint64_t bits, jvalue *value) {
+static void *use_deferred(JNIEnv *env, uint64_t bits, jvalue *value) {
     if (prejni_row_of_(bits)->deferred == NULL) {
         prejni_throw_misuse_(env, 0, PREJNI_TYPE_VOID);
         return NULL;
@@ -125,7 +125,7 @@ static void *use(JNIEnv *env, uint64_t bits, jvalue *value) {
     void *id = NULL;
     if ((*env)->PushLocalFrame(env, 8) == JNI_OK) {
         jclass klass = prejni_pin_(env, bits, prejni_type_(bits));
-        id = klass == NULL ? NULL : look_up(env, klass, bits);
+        id = klass == NULL ? NULL : look_up_deferred(env, klass, bits);
         if (id != NULL && value != NULL) {
             *value = read_static(env, klass, id, bits);
         }
@@ -139,19 +139,19 @@ static void *use(JNIEnv *env, uint64_t bits, jvalue *value) {
 }
 
 void *prejni_first_use_(JNIEnv *env, uint64_t bits) {
-    return use(env, bits, NULL);
+    return use_deferred(env, bits, NULL);
 }
 
 jvalue prejni_read_constant_(JNIEnv *env, uint64_t bits) {
     jvalue value = {.j = 0};
-    use(env, bits, &value);
+    use_deferred(env, bits, &value);
     return value;
 }
 
 static void *use_if_loaded(JNIEnv *env, uint64_t bits) {
     jthrowable pending = pj_take_exception(env);
     jclass klass = pj_new_local(env, prejni_row_of_(bits)->klass);
-    void *id = klass == NULL ? NULL : use(env, bits, NULL);
+    void *id = klass == NULL ? NULL : use_deferred(env, bits, NULL);
     (*env)->DeleteLocalRef(env, klass);
     pj_restore_exception(env, pending);
     return id;
@@ -169,7 +169,7 @@ void *prejni_first_use_anywhere_(uint64_t bits) {
     }
     /* Detaching hands an initialiser's exception to the handler of uncaught ones. */
     void *id = NULL;
-    if ((*vm)->AttachCurrentThreadAsDaemon(vm, &env, NULL) == JNI_OK) {
+    if ((*vm)->AttachCurrentThreadAsDaemon(vm, (void *)&env, NULL) == JNI_OK) {
         id = use_if_loaded(env, bits);
         (*vm)->DetachCurrentThread(vm);
     }

@@ -14,7 +14,7 @@ prejni_row_ prejni_first_page_[PAGE_ROWS];
 prejni_cell_ prejni_first_holders_[PAGE_ROWS];
 prejni_row_ *prejni_pages_[PAGES];
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t rows_lock = PTHREAD_MUTEX_INITIALIZER;
 /* Row 0 is never handed out. */
 static size_t next_row = 1;
 static size_t rows_in_use;
@@ -70,7 +70,7 @@ static void give_back(const uint64_t *handles, size_t count) {
 }
 
 bool pj_rows_take(uint64_t *handles, size_t count) {
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&rows_lock);
     size_t taken = 0;
     while (taken < count && (handles[taken] = take_one()) != 0) {
         taken++;
@@ -78,7 +78,7 @@ bool pj_rows_take(uint64_t *handles, size_t count) {
     if (taken < count) {
         give_back(handles, taken);
     }
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&rows_lock);
     return taken == count;
 }
 
@@ -92,7 +92,7 @@ void pj_row_store_id(uint64_t bits, void *id) {
 }
 
 void pj_rows_give_back(const uint64_t *handles, size_t count) {
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&rows_lock);
     give_back(handles, count);
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&rows_lock);
 }

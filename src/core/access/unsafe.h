@@ -5,18 +5,20 @@
 #include <jni.h>
 #include <stdbool.h>
 
-/* Finds it where a recording sees that: peers cannot do without. False with an exception pending.
- */
+/* Whether this VM has it; the rest of these work without. False too with an exception pending. */
+bool pj_has_unsafe(JNIEnv *env);
+
+/* Looks for it where a recording sees that, for peers. False with an exception pending. */
 bool pj_unsafe_require(JNIEnv *env);
 
-/* Whether the class's initialiser has ended well. False too with an exception pending. */
+/* Whether the class is known to be initialised. False too with an exception pending. */
 bool pj_unsafe_is_initialised(JNIEnv *env, jclass klass);
 
 /* Initialises the class as a JNI look-up would. False with an exception pending. */
 bool pj_unsafe_initialise(JNIEnv *env, jclass klass);
 
-/* After pj_unsafe_require: an instance field's offset; false with an exception pending if there is
- * none to be had. */
+/* After pj_unsafe_require: what pj_unsafe_exchange knows an instance field by. False with an
+ * exception pending. */
 bool pj_unsafe_offset(JNIEnv *env, jclass klass, jfieldID field, jlong *offset);
 
 /* Exchanges a long atomically, also against the processor's own exchange on the direct path. */

@@ -3,19 +3,30 @@
 #include "core/access/agent_link.h"
 #include "core/access/java.h"
 #include "support/descriptors.h"
+#include "support/modifiers.h"
 
-#include <classfile_constants.h>
 #include <string.h>
 
 #define MEMBER_NAME "Ljava/lang/invoke/MemberName;"
 
-/* MemberName.flags, from JDK 8 on: the modifiers, the category of member and a JVM_REF_ kind. */
+/* MemberName.flags, from JDK 8 on: the modifiers, the category of member and a kind. */
 enum {
     MODIFIERS = 0xffff,
     METHOD = 0x10000,
     CONSTRUCTOR = 0x20000,
     FIELD = 0x40000,
     KIND_SHIFT = 24
+};
+
+/* The kinds: the JVM specification's, of references in method handles. */
+enum {
+    REF_GET_FIELD = 1,
+    REF_GET_STATIC = 2,
+    REF_INVOKE_VIRTUAL = 5,
+    REF_INVOKE_STATIC = 6,
+    REF_INVOKE_SPECIAL = 7,
+    REF_NEW_INVOKE_SPECIAL = 8,
+    REF_INVOKE_INTERFACE = 9
 };
 
 /* JDK 17 to 25, 11 and 8. All arguments but the first are zero: no caller, and so no checks. */
@@ -37,8 +48,8 @@ static bool set_string(JNIEnv *env, jobject member, jfieldID field, const char *
 
 /* The resolved MemberName, or NULL with an exception pending. A String as its type loads nothing.
  */
-static jobject resolve(JNIEnv *env, const pj_linker *linker, jclass klass,
-                       const pj_request *request, jint category, jint kind) {
+static jobject call_resolver(JNIEnv *env, const pj_linker *linker, jclass klass,
+                             const pj_request *request, jint category, jint kind) {
     jobject member = pj_uncached_jni(env)->AllocObject(env, linker->member_name);
     if (member != NULL && set_string(env, member, linker->name, request->name) &&
         set_string(env, member, linker->type, request->descriptor)) {
@@ -62,22 +73,22 @@ static bool clear_miss(JNIEnv *env) {
 static jobject find_method(JNIEnv *env, const pj_linker *linker, const pj_request *request) {
     jclass klass = request->klass;
     if (request->is_static) {
-        return resolve(env, linker, klass, request, METHOD, JVM_REF_invokeStatic);
+        return call_resolver(env, linker, klass, request, METHOD, REF_INVOKE_STATIC);
     }
     if (strcmp(request->name, "<init>") == 0) {
-        return resolve(env, linker, klass, request, CONSTRUCTOR, JVM_REF_newInvokeSpecial);
+        return call_resolver(env, linker, klass, request, CONSTRUCTOR, REF_NEW_INVOKE_SPECIAL);
     }
     if (!linker->in_interface) {
-        return resolve(env, linker, klass, request, METHOD, JVM_REF_invokeVirtual);
+        return call_resolver(env, linker, klass, request, METHOD, REF_INVOKE_VIRTUAL);
     }
-    jobject member = resolve(env, linker, klass, request, METHOD, JVM_REF_invokeInterface);
+    jobject member = call_resolver(env, linker, klass, request, METHOD, REF_INVOKE_INTERFACE);
     /* JNI also finds a private method on JDK 8, and Object's protected ones. */
     if (member == NULL && clear_miss(env)) {
-        member = resolve(env, linker, klass, request, METHOD, JVM_REF_invokeSpecial);
+        member = call_resolver(env, linker, klass, request, METHOD, REF_INVOKE_SPECIAL);
     }
     if (member == NULL && clear_miss(env)) {
         jclass object = (*env)->GetSuperclass(env, linker->member_name);
-        member = resolve(env, linker, object, request, METHOD, JVM_REF_invokeVirtual);
+        member = call_resolver(env, linker, object, request, METHOD, REF_INVOKE_VIRTUAL);
         (*env)->DeleteLocalRef(env, object);
     }
     return member;
@@ -90,9 +101,9 @@ static jobject find_field(JNIEnv *env, const pj_linker *linker, jclass klass,
         pj_throw_no_memory(env);
         return NULL;
     }
-    jobject member = resolve(env, linker, klass, request, FIELD,
-                             request->is_static ? JVM_REF_getStatic : JVM_REF_getField);
-    if (member != NULL && (((*env)->GetIntField(env, member, linker->flags) & JVM_ACC_STATIC) !=
+    jobject member = call_resolver(env, linker, klass, request, FIELD,
+                                   request->is_static ? REF_GET_STATIC : REF_GET_FIELD);
+    if (member != NULL && (((*env)->GetIntField(env, member, linker->flags) & PJ_ACC_STATIC) !=
                            0) != request->is_static) {
         member = NULL;
         jobjectArray interfaces = pj_call(env, klass, "getInterfaces", "()[Ljava/lang/Class;").l;
@@ -132,8 +143,8 @@ bool pj_linker_link(JNIEnv *env, pj_linker *linker, jclass klass) {
     static const pj_request hash_code = {.name = "hashCode", .descriptor = "()I"};
     linker->in_interface = (*env)->CallBooleanMethodA(env, klass, linker->is_interface, NULL);
     if (!(*env)->ExceptionCheck(env)) {
-        jint kind = linker->in_interface ? JVM_REF_invokeInterface : JVM_REF_invokeVirtual;
-        (*env)->DeleteLocalRef(env, resolve(env, linker, klass, &hash_code, METHOD, kind));
+        jint kind = linker->in_interface ? REF_INVOKE_INTERFACE : REF_INVOKE_VIRTUAL;
+        (*env)->DeleteLocalRef(env, call_resolver(env, linker, klass, &hash_code, METHOD, kind));
     }
     return !(*env)->ExceptionCheck(env);
 }

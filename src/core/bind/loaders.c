@@ -117,13 +117,10 @@ bool pj_find_class(JNIEnv *env, pj_class_finder *finder, jobject loader, const c
         return true;
     }
     found->can_unload = can_unload_class(env, klass, finder);
-    found->is_initialised = *name != '[' && pj_unsafe_is_initialised(env, klass);
-    if ((*env)->ExceptionCheck(env)) {
-        /* A VM without Unsafe leaves only JNI's look-ups. */
-        found->is_initialised = true;
-        return pj_clear_exception_if(env, PJ_LINKAGE_ERROR, NULL);
-    }
-    return true;
+    found->is_assumed = !pj_has_unsafe(env);
+    found->is_initialised =
+        found->is_assumed || (*name != '[' && pj_unsafe_is_initialised(env, klass));
+    return !(*env)->ExceptionCheck(env);
 }
 
 jobject prejni_loader_of(JNIEnv *env, const char *class_name) {

@@ -23,6 +23,8 @@ typedef struct {
     bool can_unload;
     /* Whether JNI may look its members up now. Not for an array: that initialises its element. */
     bool is_initialised;
+    /* It may not really be: this VM leaves only JNI's look-ups, which initialise it. */
+    bool is_assumed;
 } pj_found_class;
 
 /* Through `loader`, or where FindClass looks if that is NULL. False with an exception pending. */

@@ -2,9 +2,9 @@
 
 #include "core/access/java.h"
 #include "support/descriptors.h"
+#include "support/modifiers.h"
 #include "support/suggest.h"
 
-#include <classfile_constants.h>
 #include <string.h>
 
 /* How reflection lists one category of member. */
@@ -63,7 +63,7 @@ static void consider(JNIEnv *env, candidate_search *found, jobject member) {
     if (type.length != 0) {
         pj_suggestion_offer(&found->suggestion, name.data,
                             type.data + (found->category == &fields ? strlen("()") : 0),
-                            pj_call(env, member, "getModifiers", "()I").i & JVM_ACC_STATIC);
+                            pj_call(env, member, "getModifiers", "()I").i & PJ_ACC_STATIC);
     }
     if (name.failed || found->suggestion.nearest.failed) {
         pj_throw_no_memory(env);

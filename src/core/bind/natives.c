@@ -9,9 +9,9 @@
 #include "core/bind/loaders.h"
 #include "core/bind/mismatch.h"
 #include "support/descriptors.h"
+#include "support/modifiers.h"
 #include "support/table_rules.h"
 
-#include <classfile_constants.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -109,7 +109,7 @@ static bool check_native(registrar *r, jclass klass, const native_row *row) {
      * sees through that, and with no function it only tells us so.
      */
     if (is_found &&
-        ((request.modifiers & JVM_ACC_NATIVE) != 0 || register_one_native(env, &request, NULL))) {
+        ((request.modifiers & PJ_ACC_NATIVE) != 0 || register_one_native(env, &request, NULL))) {
         return true;
     }
     if ((*env)->ExceptionCheck(env) || row->is_optional) {

@@ -8,9 +8,9 @@
 #include "core/bind/linker.h"
 #include "core/bind/loaders.h"
 #include "core/bind/mismatch.h"
+#include "support/modifiers.h"
 #include "support/table_rules.h"
 
-#include <classfile_constants.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -64,7 +64,7 @@ static jint modifiers_of_static(JNIEnv *env, const pj_request *field) {
     if (reflected == NULL) {
         /* Reflection loads the field's type, and JNI does not. No object is cached anyway. */
         pj_clear_exception_if(env, PJ_LINKAGE_ERROR, NULL);
-        return JVM_ACC_STATIC | JVM_ACC_FINAL;
+        return PJ_ACC_STATIC | PJ_ACC_FINAL;
     }
     jint modifiers = pj_call(env, reflected, "getModifiers", "()I").i;
     (*env)->DeleteLocalRef(env, reflected);
@@ -117,7 +117,7 @@ static bool resolve_class_handle(resolver *r, uint64_t *handle) {
     }
     bool can_throw = (*env)->IsAssignableFrom(env, r->found.klass, r->throwable);
     *handle |= type_bits(can_throw ? PREJNI_TYPE_THROWABLE_CLASS : PREJNI_TYPE_CLASS);
-    if (!r->found.is_initialised) {
+    if (!r->found.is_initialised || r->found.is_assumed) {
         static const pj_request no_member = {.name = "", .descriptor = ""};
         return pj_defer(env, *handle, PREJNI_KIND_CLASS, &no_member, false);
     }
@@ -174,6 +174,7 @@ static bool open_class(resolver *r, jobject loader) {
     }
     /* A VM without the resolver leaves only JNI's look-ups. */
     r->found.is_initialised = true;
+    r->found.is_assumed = true;
     return !(*env)->ExceptionCheck(env);
 }
 

@@ -90,7 +90,7 @@ static bool get_table_loader(JNIEnv *env, const prejni_table *table, jobject *lo
 }
 
 /* Threads that race here each resolve the table, and the first to finish fills the slots. */
-static prejni_status resolve(JNIEnv *env, prejni_table *table) {
+static prejni_status resolve_table(JNIEnv *env, prejni_table *table) {
     jobject loader;
     if (!get_table_loader(env, table, &loader)) {
         return PREJNI_EXCEPTION;
@@ -154,7 +154,7 @@ prejni_status prejni_bind_with(JavaVM *vm, const prejni_member *members, size_t 
         status = PREJNI_NO_MEMORY;
     }
     if (status == PREJNI_OK && !known.at_first_use) {
-        status = resolve(env, made);
+        status = resolve_table(env, made);
     }
     if (status == PREJNI_OK) {
         *table = made;
@@ -169,7 +169,7 @@ bool prejni_resolve_(JNIEnv *env, prejni_table *table) {
         pj_throw(env, PJ_ILLEGAL_STATE, "prejni_ready got no table: prejni_bind has not returned");
         return false;
     }
-    return !(*env)->ExceptionCheck(env) && resolve(env, table) == PREJNI_OK;
+    return !(*env)->ExceptionCheck(env) && resolve_table(env, table) == PREJNI_OK;
 }
 
 prejni_status prejni_register_natives(JNIEnv *env, prejni_table *table,

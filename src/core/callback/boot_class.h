@@ -9,6 +9,16 @@
 #include <jni.h>
 
 /*
+ * Android's VM has no DefineClass. It does without the classes: an app is killed rather than shut
+ * down, and its callbacks run with whatever context class loader their thread has.
+ */
+#ifdef __ANDROID__
+#define PJ_HAS_BOOT_CLASSES 0
+#else
+#define PJ_HAS_BOOT_CLASSES 1
+#endif
+
+/*
  * Defines the class unless it exists. `name` has dots. Returns NULL with an exception pending on
  * failure, and leaves local references for the caller's frame to free.
  */

@@ -12,19 +12,21 @@
  * token is spent, and the number of threads using it; the last to leave a spent slot frees it.
  * Generations start at the top bit, so that no token is also a Dispatcher's, which are positive.
  */
-#define FIRST_STATE (UINT64_C(1) << 63)
+#define INDEX_BITS (UINTPTR_MAX > UINT32_MAX ? 32 : 18)
+#define LAST_GENERATION (UINTPTR_MAX >> INDEX_BITS)
 #define GENERATION (UINT64_C(1) << 32)
+#define FIRST_STATE ((LAST_GENERATION / 2 + 1) * GENERATION)
 #define LIVE (UINT64_C(1) << 31)
 #define USERS (LIVE - 1)
 
 /* Page n holds FIRST_PAGE << n slots. Pages never move, so a call takes no lock. */
 enum {
     FIRST_PAGE = 64,
-    PAGES = 24
+    SLOT_PAGES = INDEX_BITS == 32 ? 24 : 12
 };
 
 typedef struct slot {
-    _Atomic uint64_t state;
+    _Alignas(8) _Atomic uint64_t state;
     jobject target;
     jmethodID method;
     jlong context_loader;
@@ -37,10 +39,13 @@ typedef struct slot {
 struct prejni_callbacks {
     prejni_exception_handler *handler;
     void *data;
-    _Atomic(slot *) pages[PAGES];
+    _Atomic(slot *) pages[SLOT_PAGES];
     /* Guards the rest. */
     pthread_mutex_t lock;
     slot *free_slots;
+    /* Those that have run out of generations, from the first to do so. */
+    slot *first_retired;
+    slot *last_retired;
     uint32_t used;
 };
 
@@ -50,7 +55,7 @@ static unsigned page_of(uint32_t index) {
 
 static slot *slot_at(prejni_callbacks *callbacks, uint32_t index) {
     unsigned page = page_of(index);
-    slot *slots = page < PAGES ? atomic_load(&callbacks->pages[page]) : NULL;
+    slot *slots = page < SLOT_PAGES ? atomic_load(&callbacks->pages[page]) : NULL;
     return slots == NULL ? NULL : &slots[index - FIRST_PAGE * ((1U << page) - 1)];
 }
 
@@ -61,12 +66,16 @@ static slot *take_slot(prejni_callbacks *callbacks) {
         callbacks->free_slots = taken->next_free;
     } else {
         unsigned page = page_of(callbacks->used);
-        if (page < PAGES && atomic_load(&callbacks->pages[page]) == NULL) {
+        if (page < SLOT_PAGES && atomic_load(&callbacks->pages[page]) == NULL) {
             atomic_store(&callbacks->pages[page], calloc((size_t)FIRST_PAGE << page, sizeof(slot)));
         }
         taken = slot_at(callbacks, callbacks->used);
         if (taken != NULL) {
             taken->index = callbacks->used++;
+        } else if (page == SLOT_PAGES && (taken = callbacks->first_retired) != NULL) {
+            callbacks->first_retired = taken->next_free;
+        }
+        if (taken != NULL) {
             atomic_store(&taken->state, FIRST_STATE);
         }
     }
@@ -75,14 +84,14 @@ static slot *take_slot(prejni_callbacks *callbacks) {
 }
 
 /* Makes the caller a user of the token's slot, or returns NULL if the token is spent. */
-static slot *use(prejni_callbacks *callbacks, prejni_callback_token token, bool spend) {
-    uint64_t bits = (uintptr_t)token;
-    slot *found = slot_at(callbacks, (uint32_t)bits);
+static slot *use_slot(prejni_callbacks *callbacks, prejni_callback_token token, bool spend) {
+    uintptr_t bits = (uintptr_t)token;
+    slot *found = slot_at(callbacks, (uint32_t)(bits % ((uintptr_t)1 << INDEX_BITS)));
     if (found == NULL) {
         return NULL;
     }
     uint64_t state = atomic_load(&found->state);
-    while (state / GENERATION == bits / GENERATION && (state & LIVE) != 0) {
+    while (state / GENERATION == bits >> INDEX_BITS && (state & LIVE) != 0) {
         /* If `once` is already the next owner's, the state has changed and the exchange fails. */
         uint64_t spent = spend || atomic_load(&found->once) ? LIVE : 0;
         if (atomic_compare_exchange_weak(&found->state, &state, state + 1 - spent)) {
@@ -90,6 +99,17 @@ static slot *use(prejni_callbacks *callbacks, prejni_callback_token token, bool 
         }
     }
     return NULL;
+}
+
+/* So that a token comes back only after all others: with 32-bit pointers, two billion. */
+static void retire(prejni_callbacks *callbacks, slot *worn) {
+    worn->next_free = NULL;
+    if (callbacks->first_retired == NULL) {
+        callbacks->first_retired = worn;
+    } else {
+        callbacks->last_retired->next_free = worn;
+    }
+    callbacks->last_retired = worn;
 }
 
 /* Without an `env` the JVM is going, and the reference with it. */
@@ -100,13 +120,14 @@ static void release(JNIEnv *env, prejni_callbacks *callbacks, slot *used) {
     }
     (*env)->DeleteGlobalRef(env, used->target);
     used->target = NULL;
-    /* A slot that has run out of generations retires, so that no token ever comes back. */
-    if (state / GENERATION != UINT32_MAX) {
-        pthread_mutex_lock(&callbacks->lock);
+    pthread_mutex_lock(&callbacks->lock);
+    if (state / GENERATION != LAST_GENERATION) {
         used->next_free = callbacks->free_slots;
         callbacks->free_slots = used;
-        pthread_mutex_unlock(&callbacks->lock);
+    } else {
+        retire(callbacks, used);
     }
+    pthread_mutex_unlock(&callbacks->lock);
 }
 
 prejni_status prejni_callbacks_new(JNIEnv *env, prejni_exception_handler *handler, void *data,
@@ -163,12 +184,12 @@ prejni_callback_token prejni_callback_add(JNIEnv *env, prejni_callbacks *callbac
     taken->result = prejni_type_of(method);
     atomic_store(&taken->once, (flags & PREJNI_ONCE) != 0);
     uint64_t generation = atomic_load(&taken->state) + GENERATION;
-    uint64_t token = generation | taken->index;
+    uint64_t token = generation / GENERATION << INDEX_BITS | taken->index;
     atomic_store(&taken->state, generation | LIVE);
     return (prejni_callback_token)(uintptr_t)token;
 }
 
-#define CALL_CASE(name, type, Name, TYPE, member)                                                  \
+#define INVOKE_CASE(name, type, Name, TYPE, member)                                                \
     case PREJNI_TYPE_##TYPE:                                                                       \
         result.member = (*env)->Call##Name##MethodA(env, used->target, used->method, arguments);   \
         break;
@@ -176,8 +197,8 @@ prejni_callback_token prejni_callback_add(JNIEnv *env, prejni_callbacks *callbac
 static jvalue invoke(JNIEnv *env, const slot *used, const jvalue *arguments) {
     jvalue result = {.j = 0};
     switch (used->result) {
-        PREJNI_PRIMITIVES(CALL_CASE)
-        CALL_CASE(object, jobject, Object, OBJECT, l)
+        PREJNI_PRIMITIVES(INVOKE_CASE)
+        INVOKE_CASE(object, jobject, Object, OBJECT, l)
     default:
         (*env)->CallVoidMethodA(env, used->target, used->method, arguments);
     }
@@ -195,7 +216,7 @@ prejni_status(prejni_callback_call)(prejni_callbacks *callbacks, prejni_callback
         return PREJNI_NO_VM;
     }
     prejni_status status = PREJNI_SPENT;
-    slot *used = use(callbacks, token, false);
+    slot *used = use_slot(callbacks, token, false);
     if (used != NULL) {
         jvalue value = {.j = 0};
         if (used->context_loader == 0 || pj_use_context_loader(&scope, used->context_loader)) {
@@ -220,7 +241,7 @@ prejni_status(prejni_callback_call)(prejni_callbacks *callbacks, prejni_callback
 }
 
 bool(prejni_callback_cancel)(prejni_callbacks *callbacks, prejni_callback_token token) {
-    slot *used = use(callbacks, token, true);
+    slot *used = use_slot(callbacks, token, true);
     if (used == NULL) {
         return false;
     }
@@ -245,7 +266,7 @@ void prejni_callbacks_free(prejni_callbacks *callbacks) {
         }
         pj_leave(&scope);
     }
-    for (unsigned page = 0; page < PAGES; page++) {
+    for (unsigned page = 0; page < SLOT_PAGES; page++) {
         free(atomic_load(&callbacks->pages[page]));
     }
     pthread_mutex_destroy(&callbacks->lock);

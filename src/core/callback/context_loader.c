@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-static const unsigned char class_bytes[] = {
+static const unsigned char context_loader_bytes[] = {
 #include "ContextLoader.inc"
 };
 
@@ -14,8 +14,8 @@ static const unsigned char class_bytes[] = {
 static _Atomic(jclass) helper;
 static _Atomic(jmethodID) capture, install, restore;
 
-static bool find(JNIEnv *env, jclass klass, const char *name, const char *descriptor,
-                 _Atomic(jmethodID) *method) {
+static bool find_helper_method(JNIEnv *env, jclass klass, const char *name, const char *descriptor,
+                               _Atomic(jmethodID) *method) {
     jmethodID found = (*env)->GetStaticMethodID(env, klass, name, descriptor);
     if (found != NULL) {
         *method = found;
@@ -23,14 +23,14 @@ static bool find(JNIEnv *env, jclass klass, const char *name, const char *descri
     return found != NULL;
 }
 
-static bool resolve(JNIEnv *env) {
-    jclass klass =
-        pj_boot_class(env, "org.prejni.internal.ContextLoader", class_bytes, sizeof class_bytes);
+static bool find_helper(JNIEnv *env) {
+    jclass klass = pj_boot_class(env, "org.prejni.internal.ContextLoader", context_loader_bytes,
+                                 sizeof context_loader_bytes);
     jfieldID shared =
         klass == NULL ? NULL : (*env)->GetStaticFieldID(env, klass, "globalReference", "J");
-    if (shared == NULL || !find(env, klass, "capture", "()J", &capture) ||
-        !find(env, klass, "install", "(J)I", &install) ||
-        !find(env, klass, "restore", "(I)V", &restore)) {
+    if (shared == NULL || !find_helper_method(env, klass, "capture", "()J", &capture) ||
+        !find_helper_method(env, klass, "install", "(J)I", &install) ||
+        !find_helper_method(env, klass, "restore", "(I)V", &restore)) {
         return false;
     }
     /* A reference for each copy would leak whenever one is unloaded. */
@@ -44,11 +44,11 @@ static bool resolve(JNIEnv *env) {
 }
 
 bool pj_context_loader_init(JNIEnv *env) {
-    return helper != NULL || resolve(env);
+    return !PJ_HAS_BOOT_CLASSES || helper != NULL || find_helper(env);
 }
 
 jlong pj_capture_context_loader(JNIEnv *env) {
-    return (*env)->CallStaticLongMethodA(env, helper, capture, NULL);
+    return PJ_HAS_BOOT_CLASSES ? (*env)->CallStaticLongMethodA(env, helper, capture, NULL) : 0;
 }
 
 jint pj_install_context_loader(JNIEnv *env, jlong number) {
@@ -56,6 +56,8 @@ jint pj_install_context_loader(JNIEnv *env, jlong number) {
 }
 
 void pj_restore_context_loader(JNIEnv *env, jint replaced) {
-    (*env)->CallStaticVoidMethodA(env, helper, restore, &(jvalue){.i = replaced});
+    if (PJ_HAS_BOOT_CLASSES) {
+        (*env)->CallStaticVoidMethodA(env, helper, restore, &(jvalue){.i = replaced});
+    }
     (*env)->ExceptionClear(env);
 }

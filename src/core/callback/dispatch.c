@@ -5,10 +5,10 @@
 #include "core/callback/ring.h"
 #include "core/callback/threads.h"
 #include "core/os/os.h"
+#include "core/os/semaphores.h"
 
 #include <inttypes.h>
 #include <pthread.h>
-#include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -36,7 +36,7 @@ struct prejni_dispatcher {
     pthread_t thread;
     bool has_thread;
     bool thread_is_ready;
-    sem_t thread_started;
+    pj_semaphore thread_started;
     atomic_bool is_closing;
     pj_queue_progress progress;
 
@@ -46,11 +46,11 @@ struct prejni_dispatcher {
 static prejni_dispatcher *open_dispatchers;
 static pthread_mutex_t open_dispatchers_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static jobject pin(JNIEnv *env, const prejni_dispatcher *dispatcher) {
+static jobject pin_dispatcher(JNIEnv *env, const prejni_dispatcher *dispatcher) {
     return dispatcher->is_weak ? pj_new_local(env, dispatcher->object) : dispatcher->object;
 }
 
-static void unpin(JNIEnv *env, const prejni_dispatcher *dispatcher, jobject object) {
+static void unpin_dispatcher(JNIEnv *env, const prejni_dispatcher *dispatcher, jobject object) {
     if (dispatcher->is_weak) {
         (*env)->DeleteLocalRef(env, object);
     }
@@ -58,11 +58,11 @@ static void unpin(JNIEnv *env, const prejni_dispatcher *dispatcher, jobject obje
 
 /* Has Java run the batch's records, but for those that it has cleared as begun. May throw. */
 static void drain(JNIEnv *env, const prejni_dispatcher *dispatcher, size_t count) {
-    jobject object = pin(env, dispatcher);
+    jobject object = pin_dispatcher(env, dispatcher);
     if (object != NULL) {
         const jvalue arguments[] = {{.l = dispatcher->batch}, {.i = (jint)count}};
         (*env)->CallVoidMethodA(env, object, dispatcher->drain, arguments);
-        unpin(env, dispatcher, object);
+        unpin_dispatcher(env, dispatcher, object);
     }
 }
 
@@ -140,7 +140,7 @@ static void *deliver(void *data) {
     pj_set_thread_name("dispatch");
     JNIEnv *env = prepare_thread(dispatcher);
     dispatcher->thread_is_ready = env != NULL;
-    sem_post(&dispatcher->thread_started);
+    pj_semaphore_post(&dispatcher->thread_started);
 
     pj_record records[BATCH_RECORDS];
     uint64_t taken = 0;
@@ -160,7 +160,7 @@ static void *deliver(void *data) {
 }
 
 /* Members come from the object's own class, so a shaded jar works too. */
-static bool connect(JNIEnv *env, prejni_dispatcher *dispatcher, jobject object) {
+static bool connect_dispatcher(JNIEnv *env, prejni_dispatcher *dispatcher, jobject object) {
     jclass klass = (*env)->GetObjectClass(env, object);
     jfieldID owner = (*env)->GetFieldID(env, klass, "owner", "Ljava/lang/Class;");
     if (owner == NULL ||
@@ -176,8 +176,8 @@ static bool connect(JNIEnv *env, prejni_dispatcher *dispatcher, jobject object) 
 
 static bool start_thread(JNIEnv *env, prejni_dispatcher *dispatcher) {
     dispatcher->has_thread = pthread_create(&dispatcher->thread, NULL, deliver, dispatcher) == 0;
-    while (dispatcher->has_thread && sem_wait(&dispatcher->thread_started) != 0) {
-        /* Interrupted by a signal. */
+    if (dispatcher->has_thread) {
+        pj_semaphore_wait(&dispatcher->thread_started);
     }
     if (!dispatcher->thread_is_ready) {
         pj_throw(env, PJ_ILLEGAL_STATE,
@@ -207,12 +207,12 @@ prejni_status prejni_dispatcher_open(JNIEnv *env, jobject object, prejni_dispatc
         return PREJNI_NO_MEMORY;
     }
     made->exit_state = exit_state;
-    sem_init(&made->thread_started, 0, 0);
+    pj_semaphore_init(&made->thread_started);
     pthread_mutex_lock(&open_dispatchers_lock);
     made->next_open = open_dispatchers;
     open_dispatchers = made;
     pthread_mutex_unlock(&open_dispatchers_lock);
-    bool is_open = connect(env, made, object) && start_thread(env, made);
+    bool is_open = connect_dispatcher(env, made, object) && start_thread(env, made);
     (*env)->PopLocalFrame(env, NULL);
     if (!is_open) {
         prejni_dispatcher_close(made);
@@ -232,14 +232,14 @@ static __attribute__((noinline)) prejni_status call_inline(const prejni_dispatch
         return PREJNI_NO_VM;
     }
     const jvalue arguments[] = {{.j = token}, {.j = first}, {.j = second}, {.j = third}};
-    jobject object = pin(env, dispatcher);
+    jobject object = pin_dispatcher(env, dispatcher);
     jlong value =
         object == NULL ? 0 : (*env)->CallLongMethodA(env, object, dispatcher->call, arguments);
     bool threw = pj_has_exception(scope.thread, env) && pj_handle_exception(env, NULL, NULL);
     if (!threw && result != NULL) {
         *result = value;
     }
-    unpin(env, dispatcher, object);
+    unpin_dispatcher(env, dispatcher, object);
     pj_leave(&scope);
     return threw ? PREJNI_EXCEPTION : PREJNI_OK;
 }
@@ -292,7 +292,7 @@ void prejni_dispatcher_close(prejni_dispatcher *dispatcher) {
         pj_delete_global(env, dispatcher->batch, false);
         pj_leave(&scope);
     }
-    sem_destroy(&dispatcher->thread_started);
+    pj_semaphore_destroy(&dispatcher->thread_started);
     pj_ring_free(dispatcher->ring);
     free(dispatcher);
 }

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static const unsigned char class_bytes[] = {
+static const unsigned char exit_hook_bytes[] = {
 #include "ExitHook.inc"
 };
 
@@ -29,7 +29,8 @@ static atomic_int attached_threads;
 static atomic_uint exit_watches;
 
 static jclass hook_class(JNIEnv *env) {
-    return pj_boot_class(env, "org.prejni.internal.ExitHook", class_bytes, sizeof class_bytes);
+    return pj_boot_class(env, "org.prejni.internal.ExitHook", exit_hook_bytes,
+                         sizeof exit_hook_bytes);
 }
 
 /*
@@ -83,7 +84,7 @@ pj_exit_state *pj_exit_guard(JNIEnv *env) {
     pj_exit_state *candidate = pj_aligned_alloc(_Alignof(pj_exit_state), sizeof *candidate);
     if (candidate != NULL) {
         memset(candidate, 0, sizeof *candidate);
-        state = adopt(env, candidate);
+        state = PJ_HAS_BOOT_CLASSES ? adopt(env, candidate) : candidate;
     }
     if (state != candidate) {
         pj_aligned_free(candidate);
@@ -95,6 +96,9 @@ pj_exit_state *pj_exit_guard(JNIEnv *env) {
 }
 
 void pj_drain_at_exit(JNIEnv *env, void *tail, pj_queue_progress *progress, jlongArray batch) {
+    if (!PJ_HAS_BOOT_CLASSES) {
+        return;
+    }
     jclass klass = hook_class(env);
     jmethodID watch =
         klass == NULL ? NULL

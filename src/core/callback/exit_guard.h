@@ -30,7 +30,7 @@ typedef struct {
 
 /* How many of a queue's records have been given to Java, and how many have come back. */
 typedef struct {
-    _Atomic uint64_t handed_over;
+    _Alignas(8) _Atomic uint64_t handed_over;
     _Atomic uint64_t finished;
 } pj_queue_progress;
 

@@ -1,10 +1,10 @@
 #include "core/callback/ring.h"
 
 #include "core/os/os.h"
+#include "core/os/semaphores.h"
 
 #include <pthread.h>
 #include <sched.h>
-#include <semaphore.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -46,7 +46,7 @@ enum {
 
 typedef struct {
     /* 0 until the record is whole, and again once it has been taken. */
-    _Atomic int64_t token;
+    _Alignas(8) _Atomic int64_t token;
     int64_t words[3];
 } cell;
 
@@ -77,7 +77,7 @@ struct pj_ring {
     _Atomic(segment *) spares;
     atomic_uint spare_count;
     atomic_uint chain_length;
-    sem_t wake;
+    pj_semaphore wake;
 };
 
 /* Straight from the system: malloc would keep a burst's peak resident. */
@@ -120,7 +120,7 @@ pj_ring *pj_ring_new(const atomic_bool *refusing) {
     }
     memset(ring, 0, sizeof *ring);
     pthread_mutex_init(&ring->lock, NULL);
-    sem_init(&ring->wake, 0, 0);
+    pj_semaphore_init(&ring->wake);
     for (int i = 0; i < FIRST_SEGMENTS; i++) {
         segment *made = new_segment();
         if (made == NULL) {
@@ -142,7 +142,7 @@ void pj_ring_free(pj_ring *ring) {
         free_segments(ring->first);
         free_segments(atomic_load(&ring->spares));
         pthread_mutex_destroy(&ring->lock);
-        sem_destroy(&ring->wake);
+        pj_semaphore_destroy(&ring->wake);
         pj_aligned_free(ring);
     }
 }
@@ -205,7 +205,7 @@ bool pj_ring_put(pj_ring *ring, int64_t token, int64_t first, int64_t second, in
     atomic_store_explicit(&claimed->token, is_accepted ? token : PJ_RING_NO_TOKEN,
                           memory_order_release);
     if ((tail & ASLEEP) != 0) {
-        sem_post(&ring->wake);
+        pj_semaphore_post(&ring->wake);
     }
     return is_accepted;
 }
@@ -267,9 +267,7 @@ size_t pj_ring_take(pj_ring *ring, pj_record *records, size_t most) {
             /* A producer has claimed the next cell and lost its processor. */
             sched_yield();
         } else if (atomic_compare_exchange_strong(&ring->tail, &tail, tail | ASLEEP)) {
-            while (sem_wait(&ring->wake) != 0) {
-                /* Interrupted by a signal. */
-            }
+            pj_semaphore_wait(&ring->wake);
         }
     }
 }
@@ -280,7 +278,7 @@ void pj_ring_close(pj_ring *ring) {
         /* The consumer fell asleep. */
     }
     if ((tail & ASLEEP) != 0) {
-        sem_post(&ring->wake);
+        pj_semaphore_post(&ring->wake);
     }
 }
 

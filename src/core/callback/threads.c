@@ -83,8 +83,8 @@ void pj_detach(pj_thread *self) {
     (*self->vm)->DetachCurrentThread(self->vm);
 }
 
-static void on_thread_end(void *data) {
-    pj_thread *self = data;
+static void on_thread_end(void) {
+    pj_thread *self = pj_this_thread();
     self->has_ended = true;
     if (self->depth == 0 && pj_count_in(self)) {
         pj_detach(self);
@@ -106,10 +106,11 @@ static JNIEnv *attach(pj_thread *self) {
     snprintf(name, sizeof name, "prejni-%s-%ld", own_name, self->id);
     JavaVMAttachArgs arguments = {JNI_VERSION_1_6, name, NULL};
     void *env = NULL;
-    if ((*self->vm)->AttachCurrentThreadAsDaemon(self->vm, &env, &arguments) != JNI_OK) {
+    /* Android's jni.h wants a JNIEnv ** here, and the JDK's a void **. */
+    if ((*self->vm)->AttachCurrentThreadAsDaemon(self->vm, (void *)&env, &arguments) != JNI_OK) {
         return NULL;
     }
-    if (!self->detach_at_end && pj_at_thread_end(on_thread_end, self)) {
+    if (!self->detach_at_end && pj_at_thread_end(on_thread_end)) {
         self->detach_at_end = true;
         pj_count_attached_threads(1);
     }

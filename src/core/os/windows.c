@@ -1,35 +1,34 @@
 /* For MinGW-w64, whose winpthreads gives the rest of the core its threads, locks and semaphores. */
 #include "core/os/os.h"
 
+#ifdef _WIN32
+
 #include <malloc.h>
 #include <string.h>
 
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the C runtime's names for this module's TLS */
-extern const IMAGE_TLS_DIRECTORY _tls_used;
-extern ULONG _tls_index;
-/* NOLINTEND(bugprone-reserved-identifier) */
-
-typedef struct {
-    void (*function)(void *);
-    void *data;
-} thread_end_call;
-
 /* Windows 10 has these two from version 1607 on. */
 typedef HRESULT WINAPI get_description(HANDLE thread, PWSTR *description);
 typedef HRESULT WINAPI set_description(HANDLE thread, PCWSTR description);
 
-static PJ_THREAD_LOCAL thread_end_call at_end;
+static pj_function *_Atomic at_thread_end;
 static INIT_ONCE slot_once = INIT_ONCE_STATIC_INIT;
-static DWORD slot;
+static DWORD fiber_slot;
 static bool (*_Atomic at_exit)(long);
 
 pj_function *pj_find_loaded(const char *library, const char *name) {
     HMODULE module = GetModuleHandleA(library);
     return module == NULL ? NULL : (pj_function *)GetProcAddress(module, name);
 }
+
+#ifndef pj_thread_local
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the C runtime's names for this module's TLS */
+extern const IMAGE_TLS_DIRECTORY _tls_used;
+extern ULONG _tls_index;
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 /* The loader gives each thread a copy of the module's .tls section, and frees it last of all. */
 void *pj_thread_local(void *variable) {
@@ -39,11 +38,16 @@ void *pj_thread_local(void *variable) {
     return blocks[_tls_index] + ((uintptr_t)variable - _tls_used.StartAddressOfRawData);
 }
 
-static void WINAPI on_thread_end(void *value) {
-    thread_end_call *call = pj_thread_local(&at_end);
+#endif
+
+static void *mark_of_this_thread(void) {
+    return (void *)(uintptr_t)GetCurrentThreadId();
+}
+
+static void WINAPI run_at_thread_end(void *value) {
     /* Deleting a fiber calls this too, and may do so from another thread. */
-    if (value == call) {
-        call->function(call->data);
+    if (value == mark_of_this_thread()) {
+        at_thread_end();
     }
 }
 
@@ -55,16 +59,16 @@ static BOOL WINAPI make_slot(INIT_ONCE *once, void *parameter, void **context) {
     HMODULE self;
     return GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
                                   GET_MODULE_HANDLE_EX_FLAG_PIN,
-                              (LPCWSTR)&slot, &self) &&
-           (slot = FlsAlloc(on_thread_end)) != FLS_OUT_OF_INDEXES;
+                              (LPCWSTR)&fiber_slot, &self) &&
+           (fiber_slot = FlsAlloc(run_at_thread_end)) != FLS_OUT_OF_INDEXES;
 }
 
 /* Unlike DllMain and pthread keys, a fiber-local slot's callback runs outside the loader's lock,
  * which Java code may need while the thread detaches. */
-bool pj_at_thread_end(void (*function)(void *), void *data) {
-    thread_end_call *call = pj_thread_local(&at_end);
-    *call = (thread_end_call){function, data};
-    return InitOnceExecuteOnce(&slot_once, make_slot, NULL, NULL) && FlsSetValue(slot, call);
+bool pj_at_thread_end(pj_function *function) {
+    at_thread_end = function;
+    return InitOnceExecuteOnce(&slot_once, make_slot, NULL, NULL) &&
+           FlsSetValue(fiber_slot, mark_of_this_thread());
 }
 
 static void on_process_exit(void) {
@@ -126,3 +130,5 @@ void pj_unmap_pages(void *pages, size_t size) {
     (void)size;
     VirtualFree(pages, 0, MEM_RELEASE);
 }
+
+#endif

@@ -1,27 +1,19 @@
+/* Ends a process whose exit handlers wait for a thread that is in the dead JVM. */
 #include "core/os/os.h"
 
-#include "support/segments.h"
+#ifndef _WIN32
 
-#include <dlfcn.h>
-#include <fcntl.h>
-#include <link.h>
-#include <linux/futex.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdint.h>
 #include <stdio.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <time.h>
-#include <unistd.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): glibc's names, behind thread_local and atexit */
-extern void *__dso_handle __attribute__((visibility("hidden")));
-int __cxa_thread_atexit_impl(void (*function)(void *), void *data, void *library);
-int __cxa_atexit(void (*function)(void *data, int status), void *data, void *library);
-/* NOLINTEND(bugprone-reserved-identifier) */
+#if PJ_GLIBC
+#include <fcntl.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#endif
 
 /* The exit watchdog counts in ticks. */
 enum {
@@ -35,54 +27,7 @@ enum {
 static _Atomic(bool (*)(long)) thread_is_in_jvm;
 static atomic_bool has_watchdog;
 /* Written before the watchdog starts. */
-static long exiting_thread;
 static int exit_status;
-
-/* 0 if the object's dynamic section lacks the tag. */
-static uintptr_t dynamic_value(const struct dl_phdr_info *object, ElfW(Sword) tag) {
-    for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        if (object->dlpi_phdr[i].p_type != PT_DYNAMIC) {
-            continue;
-        }
-        const ElfW(Dyn) *entry = (const void *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
-        for (; entry->d_tag != DT_NULL; entry++) {
-            if (entry->d_tag == tag) {
-                return entry->d_un.d_val;
-            }
-        }
-    }
-    return 0;
-}
-
-static int has_soname(struct dl_phdr_info *object, size_t size, void *wanted) {
-    (void)size;
-    uintptr_t offset = dynamic_value(object, DT_SONAME);
-    uintptr_t name = dynamic_value(object, DT_STRTAB) + offset;
-    /* The dynamic linker relocates the section only where it can write to it. */
-    name += pj_is_in_segments(object, name) ? 0 : object->dlpi_addr;
-    return offset != 0 && pj_is_in_segments(object, name) &&
-           strcmp((const char *)name, wanted) == 0;
-}
-
-pj_function *pj_find_loaded(const char *library, const char *name) {
-    /* For a library that is not loaded, even RTLD_NOLOAD searches the disk. */
-    void *handle = dl_iterate_phdr(has_soname, (void *)(uintptr_t)library) == 0
-                       ? NULL
-                       : dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
-    if (handle == NULL) {
-        return NULL;
-    }
-    void *symbol = dlsym(handle, name);
-    dlclose(handle);
-    pj_function *function;
-    memcpy(&function, &symbol, sizeof function);
-    return function;
-}
-
-/* A pthread key would call into a library that has been unloaded, and keys run out. */
-bool pj_at_thread_end(void (*function)(void *), void *data) {
-    return __cxa_thread_atexit_impl(function, data, &__dso_handle) == 0;
-}
 
 static void sleep_ticks(int ticks) {
     for (int i = 0; i < ticks; i++) {
@@ -92,6 +37,10 @@ static void sleep_ticks(int ticks) {
         }
     }
 }
+
+#if PJ_GLIBC
+
+static long exiting_thread;
 
 /* Leaves the buffer as it is on failure. */
 static void read_file(const char *path, void *buffer, size_t size, off_t offset) {
@@ -149,6 +98,16 @@ static int ticks_allowed(bool (*is_in_jvm)(long)) {
     return TICKS_WAITING_FOR_UNKNOWN;
 }
 
+#else
+
+/* Nothing says here what a thread waits for. */
+static int ticks_allowed(bool (*is_in_jvm)(long)) {
+    (void)is_in_jvm;
+    return TICKS_WAITING_FOR_UNKNOWN;
+}
+
+#endif
+
 static void *flush_and_exit(void *unused) {
     (void)unused;
     fflush(NULL);
@@ -179,15 +138,31 @@ static void *watch_exit(void *unused) {
     _Exit(exit_status);
 }
 
+/* Whether this is the first exit handler to find a thread in the JVM. */
+static bool needs_watchdog(void) {
+    return atomic_load(&thread_is_in_jvm)(PJ_ANY_THREAD) && !atomic_exchange(&has_watchdog, true);
+}
+
+static void start_watchdog(void) {
+    pthread_t watchdog;
+    if (pthread_create(&watchdog, NULL, watch_exit, NULL) == 0) {
+        pthread_detach(watchdog);
+    }
+}
+
+#if PJ_GLIBC
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): glibc's name, behind atexit */
+__attribute__((visibility("default"))) int __cxa_atexit(void (*function)(void *data, int status),
+                                                        void *data, void *library);
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 static void on_process_exit(void *unused, int status) {
     (void)unused;
-    if (atomic_load(&thread_is_in_jvm)(PJ_ANY_THREAD) && !atomic_exchange(&has_watchdog, true)) {
+    if (needs_watchdog()) {
         exiting_thread = pj_thread_id();
         exit_status = status;
-        pthread_t watchdog;
-        if (pthread_create(&watchdog, NULL, watch_exit, NULL) == 0) {
-            pthread_detach(watchdog);
-        }
+        start_watchdog();
     }
 }
 
@@ -197,28 +172,18 @@ void pj_at_process_exit(bool (*is_in_jvm)(long thread)) {
     __cxa_atexit(on_process_exit, NULL, &__dso_handle);
 }
 
-long pj_thread_id(void) {
-    return syscall(SYS_gettid);
+#else
+
+static void on_process_exit(void) {
+    if (needs_watchdog()) {
+        start_watchdog();
+    }
 }
 
-void pj_get_thread_name(char name[PJ_THREAD_NAME_SIZE]) {
-    prctl(PR_GET_NAME, name);
+void pj_at_process_exit(bool (*is_in_jvm)(long thread)) {
+    atomic_store(&thread_is_in_jvm, is_in_jvm);
+    atexit(on_process_exit);
 }
 
-void pj_set_thread_name(const char *name) {
-    prctl(PR_SET_NAME, name);
-}
-
-void pj_print_error(const char *line) {
-    (void)!write(STDERR_FILENO, line, strlen(line));
-}
-
-void *pj_map_pages(size_t size) {
-    void *pages =
-        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-    return pages == MAP_FAILED ? NULL : pages;
-}
-
-void pj_unmap_pages(void *pages, size_t size) {
-    munmap(pages, size);
-}
+#endif
+#endif
