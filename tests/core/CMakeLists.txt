@@ -17,6 +17,9 @@ prejni_unit_test(ring_test SOURCES ring_test.c ${PROJECT_SOURCE_DIR}/src/core/ca
                  ${PROJECT_SOURCE_DIR}/src/core/os/posix.c
                  LIBRARIES prejni_support Threads::Threads ${CMAKE_DL_LIBS})
 
+prejni_unit_test(peer_users_test SOURCES peer_users_test.c
+                 LIBRARIES prejni_support prejni_jni Threads::Threads)
+
 # Puts the files in the compilation database; HeadersTest compiles their mistakes.
 add_library(type_checks OBJECT token_checks.c type_checks.c)
 target_link_libraries(type_checks PRIVATE prejni::prejni)

@@ -6,6 +6,7 @@ endfunction()
 
 safety_library(busy_driver busy_driver.c prejni::static)
 safety_library(caller caller.c prejni::prejni)
+safety_library(counted_peer counted_peer.c prejni::static)
 safety_library(initialisers initialisers.c prejni::static)
 safety_library(jni_work jni_work.c ${CMAKE_DL_LIBS})
 safety_library(late_store late_store.c)

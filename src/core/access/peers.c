@@ -1,10 +1,11 @@
+#include <prejni/classes.h>
 #include <prejni/peers.h>
 
 #include "core/access/classes.h"
 #include "core/access/java.h"
 #include "core/access/unsafe.h"
 
-void prejni_throw_closed_(JNIEnv *env, jobject object) {
+void prejni_throw_closed_as_(JNIEnv *env, jobject object, prejni_class closed) {
     if ((*env)->ExceptionCheck(env)) {
         return;
     }
@@ -12,8 +13,16 @@ void prejni_throw_closed_(JNIEnv *env, jobject object) {
     jclass klass = (*env)->GetObjectClass(env, object);
     pj_add_string_result(env, &name, klass, "getName");
     (*env)->DeleteLocalRef(env, klass);
-    pj_throw(env, PJ_ILLEGAL_STATE, "%s is closed", name.length == 0 ? "the object" : name.data);
+    if (prejni_is_bound(closed)) {
+        prejni_throw(env, closed, "%s is closed", pj_text_string(&name));
+    } else {
+        pj_throw(env, PJ_ILLEGAL_STATE, "%s is closed", pj_text_string(&name));
+    }
     pj_text_free(&name);
+}
+
+void prejni_throw_closed_(JNIEnv *env, jobject object) {
+    prejni_throw_closed_as_(env, object, (prejni_class){0});
 }
 
 /* Both paths end in the processor's exchange. A monitor would not exclude the direct path. */

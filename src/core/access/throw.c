@@ -1,5 +1,6 @@
 #include "core/access/throw.h"
 
+#include "core/access/java.h"
 #include "support/utf8.h"
 
 #include <errno.h>
@@ -65,4 +66,13 @@ void pj_throw_no_memory(JNIEnv *env) {
         (*env)->ThrowNew(env, klass, "prejni: out of native memory");
         (*env)->DeleteLocalRef(env, klass);
     }
+}
+
+void pj_rethrow_earlier(JNIEnv *env, jthrowable earlier) {
+    jthrowable later = earlier == NULL ? NULL : pj_take_exception(env);
+    if (later != NULL) {
+        pj_call(env, earlier, "addSuppressed", "(Ljava/lang/Throwable;)V", later);
+        (*env)->DeleteLocalRef(env, later);
+    }
+    pj_restore_exception(env, earlier);
 }
