@@ -56,6 +56,8 @@ PREJNI_API void *prejni_peer_take(JNIEnv *env, jobject object, prejni_peer peer)
  */
 PREJNI_API jobject prejni_peer_new(JNIEnv *env, prejni_peer peer, void *pointer,
                                    prejni_constructor constructor, ...);
+PREJNI_API jobject prejni_peer_new_a(JNIEnv *env, prejni_peer peer, void *pointer,
+                                     prejni_constructor constructor, const jvalue *arguments);
 
 /* A peer that counts its users. Open it with prejni_peer_set or prejni_peer_new on `field`. */
 typedef struct {

@@ -1,4 +1,5 @@
 #include <prejni/classes.h>
+#include <prejni/methods.h>
 #include <prejni/peers.h>
 
 #include "core/access/classes.h"
@@ -43,7 +44,8 @@ void *prejni_peer_take(JNIEnv *env, jobject object, prejni_peer peer) {
     return (void *)(intptr_t)taken;
 }
 
-static bool has_peer(JNIEnv *env, prejni_constructor constructor, prejni_peer peer) {
+/* Checks the peer and makes its first use: nothing may fail once there is an object. */
+static bool prepare_peer(JNIEnv *env, prejni_constructor constructor, prejni_peer peer) {
     jclass made = prejni_pin_(env, constructor.bits, PREJNI_TYPE_CONSTRUCTOR);
     if (made == NULL) {
         return false;
@@ -56,22 +58,33 @@ static bool has_peer(JNIEnv *env, prejni_constructor constructor, prejni_peer pe
         pj_throw(env, PJ_ILLEGAL_ARGUMENT,
                  "prejni_peer_new: the constructor's class lacks the peer");
     }
-    return fits;
+    return fits && prejni_use_(env, peer.bits) != NULL;
 }
 
-jobject prejni_peer_new(JNIEnv *env, prejni_peer peer, void *pointer,
-                        prejni_constructor constructor, ...) {
-    /* The peer's first use comes first: nothing may fail once there is an object. */
-    if (!has_peer(env, constructor, peer) || prejni_use_(env, peer.bits) == NULL) {
+/* `object` is a constructor's result, which is no good if that threw. */
+static jobject open_peer(JNIEnv *env, jobject object, prejni_peer peer, void *pointer) {
+    if ((*env)->ExceptionCheck(env)) {
+        return NULL;
+    }
+    prejni_peer_set(env, object, peer, pointer);
+    return object;
+}
+
+jobject(prejni_peer_new)(JNIEnv *env, prejni_peer peer, void *pointer,
+                         prejni_constructor constructor, ...) {
+    if (!prepare_peer(env, constructor, peer)) {
         return NULL;
     }
     va_list arguments;
     va_start(arguments, constructor);
     jobject object = pj_construct(env, constructor, arguments);
     va_end(arguments);
-    if ((*env)->ExceptionCheck(env)) {
-        return NULL;
-    }
-    prejni_peer_set(env, object, peer, pointer);
-    return object;
+    return open_peer(env, object, peer, pointer);
+}
+
+jobject prejni_peer_new_a(JNIEnv *env, prejni_peer peer, void *pointer,
+                          prejni_constructor constructor, const jvalue *arguments) {
+    return prepare_peer(env, constructor, peer)
+               ? open_peer(env, prejni_new_a(env, constructor, arguments), peer, pointer)
+               : NULL;
 }
