@@ -1,18 +1,35 @@
-# prejni_generate_table(<target> OUTPUT <header> MANIFESTS <file or folder>...
+# prejni_generate_table(<target> OUTPUT <header>
 #                       CLASS_PATH <jar, folder, folder/* or add_jar target>...
-#                       [NAME <identifier>] [DEPENDS <file or target>...])
+#                       [PACKAGES <package>...] [ANNOTATIONS <annotation>...] [CLASSES <class>...]
+#                       [MANIFESTS <file or folder>...]
+#                       [OPTIONAL <class>...] [PEERS <field>...] [EXCLUDE <class>...]
+#                       [JAVA_NAMES] [NAME <identifier>]
+#                       [KEEP_RULES <file>] [MANIFEST_OUTPUT <file>] [DEPENDS <file or target>...])
 #
-# Writes the header before <target> compiles, and again when a manifest or a class changes. The
+# Writes the outputs before <target> compiles, and again when a manifest or a class changes. The
 # header's folder joins the target's include path. Relative inputs start from the current source
-# folder, and a relative OUTPUT from the current binary folder.
+# folder, and relative outputs from the current binary folder.
 function(prejni_generate_table target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OUTPUT;NAME" "MANIFESTS;CLASS_PATH;DEPENDS")
-  if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT arg_OUTPUT OR NOT arg_MANIFESTS OR NOT arg_CLASS_PATH)
-    message(FATAL_ERROR "Usage: prejni_generate_table(<target> OUTPUT <header> MANIFESTS <path>... "
-                        "CLASS_PATH <path or jar target>... [NAME <name>] [DEPENDS <file>...])")
+  set(lists PACKAGES ANNOTATIONS CLASSES OPTIONAL PEERS EXCLUDE)
+  set(options --package --annotation --class --optional --peer --exclude)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "JAVA_NAMES" "OUTPUT;NAME;KEEP_RULES;MANIFEST_OUTPUT"
+                        "MANIFESTS;CLASS_PATH;DEPENDS;${lists}")
+  if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT arg_OUTPUT OR NOT arg_CLASS_PATH)
+    message(FATAL_ERROR "Usage: prejni_generate_table(<target> OUTPUT <header> "
+                        "CLASS_PATH <path or jar target>... [PACKAGES|ANNOTATIONS|CLASSES|"
+                        "MANIFESTS|OPTIONAL|PEERS|EXCLUDE|DEPENDS <value>...]... [JAVA_NAMES] "
+                        "[NAME <name>] [KEEP_RULES <file>] [MANIFEST_OUTPUT <file>])")
   endif()
   get_filename_component(header "${arg_OUTPUT}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
-  set(arguments --output "${header}")
+  set(arguments)
+  foreach(list option IN ZIP_LISTS lists options)
+    foreach(value IN LISTS arg_${list})
+      list(APPEND arguments "${option}=${value}")
+    endforeach()
+  endforeach()
+  if(arg_JAVA_NAMES)
+    list(APPEND arguments --java-names)
+  endif()
   set(inputs ${arg_DEPENDS})
   if(arg_NAME)
     list(APPEND arguments --name "${arg_NAME}")
@@ -60,9 +77,23 @@ function(prejni_generate_table target)
   set(listing "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/prejni-${id}.inputs")
   file(GENERATE OUTPUT "${listing}" CONTENT "${inputs}")
 
+  set(outputs)
+  set(commands)
+  set(keywords OUTPUT KEEP_RULES MANIFEST_OUTPUT)
+  set(formats c proguard manifest)
+  foreach(keyword format IN ZIP_LISTS keywords formats)
+    if(arg_${keyword})
+      get_filename_component(path "${arg_${keyword}}" ABSOLUTE
+                             BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
+      list(APPEND outputs "${path}")
+      list(APPEND commands
+           COMMAND prejni::command generate --format ${format} --output "${path}" ${arguments})
+    endif()
+  endforeach()
+
   add_custom_command(
-    OUTPUT "${header}"
-    COMMAND prejni::command generate ${arguments}
+    OUTPUT ${outputs}
+    ${commands}
     DEPENDS prejni::command "${listing}" ${inputs}
     COMMENT "Generating the JNI table ${arg_OUTPUT}"
     VERBATIM)

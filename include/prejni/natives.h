@@ -2,6 +2,7 @@
 #ifndef PREJNI_NATIVES_H
 #define PREJNI_NATIVES_H
 
+#include <prejni/internal/generated.h>
 #include <prejni/table.h>
 
 PREJNI_BEGIN_

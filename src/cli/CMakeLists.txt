@@ -2,6 +2,10 @@
 add_executable(prejni_command
                argfile.c c_names.c c_table.c fail.c findings.c inspect.c jvm.c
                keep_rules.c loader.c main.c options.c tables.c)
+# What only "generate" needs, and the class files that it shares with "check".
+target_sources(prejni_command PRIVATE
+               binding.c c_functions.c c_header.c class_file.c class_list.c generate.c marks.c
+               selection.c selector.c short_names.c)
 add_executable(prejni::command ALIAS prejni_command)
 set_target_properties(prejni_command PROPERTIES OUTPUT_NAME prejni EXPORT_NAME command
                       LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.list)

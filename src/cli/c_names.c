@@ -42,14 +42,14 @@ unsigned pj_take_unit(const char **at) {
 }
 
 /* A class's name or a descriptor, in which a bare "_" is a slash. */
-static void add_mangled(pj_text *text, const char *at, size_t length) {
+static void add_escaped(pj_text *text, const char *at, size_t length, bool is_for_jni) {
     static const char escaped[] = "_;[";
     unsigned previous = 0;
     for (const char *end = at + length; at < end;) {
         unsigned unit = pj_take_unit(&at);
         const char *escape = unit > 0 && unit < 0x80 ? strchr(escaped, (int)unit) : NULL;
-        /* A digit after a slash would read as an escape. */
-        if (is_letter(unit) || (is_digit(unit) && previous != '/')) {
+        /* A digit after a slash would read as an escape; JNI leaves it even so. */
+        if (is_letter(unit) || (is_digit(unit) && (is_for_jni || previous != '/'))) {
             pj_text_format(text, "%c", (int)unit);
         } else if (unit == '/') {
             pj_text_add(text, "_");
@@ -60,6 +60,10 @@ static void add_mangled(pj_text *text, const char *at, size_t length) {
         }
         previous = unit;
     }
+}
+
+static void add_mangled(pj_text *text, const char *at, size_t length) {
+    add_escaped(text, at, length, false);
 }
 
 /* A member's name has no slashes, so an "_" before a letter can stay, as in MAX_VALUE. */
@@ -102,7 +106,66 @@ void pj_text_add_member_identifier(pj_text *text, const pj_found_member *member,
     }
 }
 
-void pj_text_add_c_string(pj_text *text, const char *string) {
+void pj_text_append_plain_name(pj_text *text, const char *name, size_t length) {
+    for (const char *at = name, *end = name + length; at < end;) {
+        const char *start = at;
+        unsigned unit = pj_take_unit(&at);
+        if (unit == '_' || unit == '$') {
+            pj_text_add(text, "_");
+        } else {
+            add_mangled(text, start, (size_t)(at - start));
+        }
+    }
+}
+
+static const char *without_package(const char *name, const char *end) {
+    while (end > name && end[-1] != '/') {
+        end--;
+    }
+    return end;
+}
+
+bool pj_text_add_short_class(pj_text *text, const char *class_name) {
+    const char *simple = without_package(class_name, class_name + strlen(class_name));
+    bool is_usual = *class_name != '[' && is_upper((unsigned char)*simple);
+    if (is_usual) {
+        pj_text_append_plain_name(text, simple, strlen(simple));
+    }
+    return is_usual;
+}
+
+void pj_text_add_plain_parameters(pj_text *text, const char *descriptor) {
+    pj_text_add(text, descriptor[1] == ')' ? "_void" : "");
+    for (const char *type = descriptor + 1, *end; *type != ')'; type = end) {
+        end = pj_skip_type(type);
+        const char *element = type + strspn(type, "[");
+        pj_text_add(text, "_");
+        if (*element == 'L') {
+            const char *simple = without_package(element + 1, end - 1);
+            pj_text_append_plain_name(text, simple, (size_t)(end - 1 - simple));
+        } else {
+            pj_text_write_type(text, element, pj_text_append);
+        }
+        for (; type < element; type++) {
+            pj_text_add(text, "Array");
+        }
+    }
+}
+
+void pj_text_add_jni_function(pj_text *text, const char *class_name, const char *name,
+                              const char *descriptor) {
+    pj_text_add(text, "Java_");
+    add_escaped(text, class_name, strlen(class_name), true);
+    pj_text_add(text, "_");
+    add_escaped(text, name, strlen(name), true);
+    if (descriptor != NULL) {
+        pj_text_add(text, "__");
+        add_escaped(text, descriptor + 1, pj_parameters_length(descriptor) - strlen("()"), true);
+    }
+}
+
+/* In plain ASCII, with its quotes. */
+static void add_c_string(pj_text *text, const char *string) {
     pj_text_add(text, "\"");
     for (const unsigned char *at = (const unsigned char *)string; *at != 0; at++) {
         /* Question marks could make a trigraph. An octal escape ends after three digits. */
@@ -110,4 +173,14 @@ void pj_text_add_c_string(pj_text *text, const char *string) {
         pj_text_format(text, is_plain ? "%c" : "\\%03o", *at);
     }
     pj_text_add(text, "\"");
+}
+
+void pj_text_add_row_end(pj_text *text, const char *const strings[3], bool is_optional) {
+    for (size_t i = 0; i < 3; i++) {
+        if (strings[i] != NULL) {
+            pj_text_add(text, ", ");
+            add_c_string(text, strings[i]);
+        }
+    }
+    pj_text_add(text, is_optional ? ", PREJNI_OPTIONAL)," : "),");
 }

@@ -58,9 +58,7 @@ static void add_class(pj_text *text, const pj_resolved_class *klass) {
 }
 
 void pj_text_add_keep_rules(pj_text *text, const pj_resolved *classes) {
-    pj_text_add(
-        text,
-        "# Written by \"prejni generate\". Change the manifest or the classes, not this file.\n");
+    pj_text_add(text, "# Written by \"prejni generate\". Change its inputs, not this file.\n");
     for (size_t i = 0; i < classes->count; i++) {
         add_class(text, &classes->items[i]);
     }

@@ -173,3 +173,14 @@ pj_class_state pj_load_class(const pj_loader *loader, const char *name, jclass *
     *klass = (*env)->PopLocalFrame(env, state == PJ_CLASS_PREPARED ? loaded : NULL);
     return state;
 }
+
+bool pj_is_throwable(const pj_loader *loader, const char *name) {
+    JNIEnv *env = loader->jvm.env;
+    jclass throwable = pj_jvm_class(&loader->jvm, "java/lang/Throwable");
+    jclass klass;
+    bool is_throwable = pj_load_class(loader, name, &klass, NULL) == PJ_CLASS_PREPARED &&
+                        (*env)->IsAssignableFrom(env, klass, throwable);
+    (*env)->DeleteLocalRef(env, klass);
+    (*env)->DeleteLocalRef(env, throwable);
+    return is_throwable;
+}

@@ -27,4 +27,7 @@ pj_loader pj_loader_open(const char *java_home, const char *class_path);
 pj_class_state pj_load_class(const pj_loader *loader, const char *name, jclass *klass,
                              pj_text *cause);
 
+/* False too for a class that cannot be loaded. */
+bool pj_is_throwable(const pj_loader *loader, const char *name);
+
 #endif

@@ -1,6 +1,7 @@
 /* prejni check, generate and merge. */
 #include "classpath/scan.h"
-#include "cli/formats.h"
+#include "cli/generate.h"
+#include "cli/inspect.h"
 #include "cli/options.h"
 #include "cli/tables.h"
 #include "manifest/disk.h"
@@ -61,25 +62,6 @@ static int check(const pj_command_line *line, pj_manifest *manifest, pj_text *ou
     return is_unreadable ? PJ_EXIT_TROUBLE : findings.errors > 0 ? PJ_EXIT_MISSING : PJ_EXIT_FINE;
 }
 
-static int generate(const pj_command_line *line, pj_manifest *manifest, pj_text *output) {
-    static pj_findings findings;
-    read_named(manifest, &line->manifests);
-    pj_loader loader = pj_loader_open(line->java_home, line->class_path);
-    /* A manifest gives no return type, so native code may be asking for the bridge. */
-    pj_resolved resolved = pj_inspect(&loader, manifest, line->keep_rules, &findings);
-    if (findings.errors > 0) {
-        pj_text problems = {0};
-        pj_text_add_problems(&problems, &findings);
-        fputs(pj_string(&problems), stderr);
-        pj_text_free(&problems);
-    } else if (line->keep_rules) {
-        pj_text_add_keep_rules(output, &resolved);
-    } else {
-        pj_text_add_c_table(output, &resolved, line->name == NULL ? "ids" : line->name);
-    }
-    return findings.errors > 0 ? PJ_EXIT_MISSING : PJ_EXIT_FINE;
-}
-
 static void merge(const pj_command_line *line, pj_text *output) {
     const char *path = line->output == NULL ? "standard output" : line->output;
     pj_merge all = {0};
@@ -103,7 +85,8 @@ static int run(const pj_command_line *line, pj_manifest *manifest, pj_text *outp
     case PJ_CHECK:
         return check(line, manifest, output);
     case PJ_GENERATE:
-        return generate(line, manifest, output);
+        read_named(manifest, &line->manifests);
+        return pj_generate(line, manifest, output);
     case PJ_MERGE:
         merge(line, output);
         break;

@@ -4,26 +4,37 @@
 #include "cli/c_names.h"
 
 #include <string.h>
+#include <unistd.h>
 
 const char pj_usage[] =
     "Usage: prejni check --class-path CP [--table LIBRARY] [--strict] [--json] [MANIFEST...]\n"
-    "       prejni generate --class-path CP [--format FORMAT] [--name NAME] MANIFEST... [-o FILE]\n"
+    "       prejni generate --class-path CP [--format FORMAT] [OPTION...] [INPUT...] [-o FILE]\n"
     "       prejni merge MANIFEST... [-o FILE]\n"
     "\n"
     "  check     Finds every listed class and member, without running the classes' code.\n"
     "            With no MANIFEST, it checks those under META-INF/native-image in CP.\n"
-    "  generate  Writes a typed C table, or a shrinker's keep rules.\n"
+    "  generate  Writes a binding's C header, a shrinker's keep rules, or a manifest.\n"
+    "            An INPUT is a MANIFEST or a CLASS. With none, it takes what @UsedByNative marks.\n"
     "  merge     Writes the JNI entries of all as one sorted reachability-metadata.json.\n"
     "\n"
     "A MANIFEST is a jni-config.json, a reachability-metadata.json, or a folder of them.\n"
+    "A CLASS is p.C, with all its members; p.C:field,method,method(int),new; or p.C: alone.\n"
     "\n"
     "  -cp, --class-path CP  jars, fat jars, folders and DIR/*, separated by ':'; repeatable\n"
     "  --java-home DIR       the JDK to use; else JAVA_HOME, else the java on the PATH\n"
     "  --table LIBRARY       also check a library's PREJNI_CHECKABLE tables; repeatable\n"
     "  --strict              a miss in a manifest found in CP is an error, not a warning\n"
     "  --json                print the result as JSON\n"
-    "  --format FORMAT       c (the default) or proguard\n"
+    "  --format FORMAT       c (the default), proguard or manifest\n"
     "  --name NAME           the C table's name (the default is ids)\n"
+    "  --package PACKAGE     take the native methods and marked members in and under it; "
+    "repeatable\n"
+    "  --annotation NAME     an annotation that marks members too; repeatable\n"
+    "  --class CLASS         an INPUT that is a class, even if a file has its name; repeatable\n"
+    "  --optional CLASS      it may be absent at run time; repeatable\n"
+    "  --peer p.C:FIELD[=EXCEPTION]  the field holds a C pointer; repeatable\n"
+    "  --exclude CLASS       leave it out; repeatable\n"
+    "  --java-names          native methods keep their Java_ functions\n"
     "  -o, --output FILE     write there, not to standard output\n"
     "  @FILE                 read more arguments from a file, as java does\n"
     "  -h, --help            print this\n"
@@ -41,6 +52,13 @@ typedef enum {
     JSON,
     FORMAT,
     NAME,
+    CLASS,
+    PACKAGE,
+    ANNOTATION,
+    OPTIONAL,
+    PEER,
+    EXCLUDE,
+    JAVA_NAMES,
     OUTPUT,
     OPTION_COUNT
 } option;
@@ -58,6 +76,13 @@ static const struct {
     [JSON] = {"--json", "", false, PJ_CHECK},
     [FORMAT] = {"--format", "", true, PJ_GENERATE},
     [NAME] = {"--name", "", true, PJ_GENERATE},
+    [CLASS] = {"--class", "", true, PJ_GENERATE},
+    [PACKAGE] = {"--package", "", true, PJ_GENERATE},
+    [ANNOTATION] = {"--annotation", "", true, PJ_GENERATE},
+    [OPTIONAL] = {"--optional", "", true, PJ_GENERATE},
+    [PEER] = {"--peer", "", true, PJ_GENERATE},
+    [EXCLUDE] = {"--exclude", "", true, PJ_GENERATE},
+    [JAVA_NAMES] = {"--java-names", "", false, PJ_GENERATE},
     [OUTPUT] = {"--output", "-o", true, PJ_GENERATE | PJ_MERGE},
 };
 
@@ -122,6 +147,41 @@ static const char *only(const pj_strings *values, option which) {
     return values[which].count == 0 ? NULL : values[which].items[0];
 }
 
+static pj_format format_named(const char *name) {
+    static const char *const names[] = {
+        [PJ_FORMAT_C] = "c", [PJ_FORMAT_PROGUARD] = "proguard", [PJ_FORMAT_MANIFEST] = "manifest"};
+    for (pj_format i = 0; i < sizeof names / sizeof *names; i++) {
+        if (name == NULL || strcmp(name, names[i]) == 0) {
+            return i;
+        }
+    }
+    pj_fail("there is no format \"%s\"; choose c, proguard or manifest", name);
+}
+
+/* A mistyped path should be reported as a file, not as a class. */
+static bool is_manifest(const char *input) {
+    const char *suffix = strrchr(input, '.');
+    return access(input, F_OK) == 0 || strchr(input, '/') != NULL ||
+           (suffix != NULL && strcmp(suffix, ".json") == 0);
+}
+
+static void interpret_generate(pj_command_line *line, const pj_strings *values) {
+    line->format = format_named(only(values, FORMAT));
+    line->java_names = values[JAVA_NAMES].count > 0;
+    line->classes = values[CLASS];
+    line->packages = values[PACKAGE];
+    line->annotations = values[ANNOTATION];
+    line->optional = values[OPTIONAL];
+    line->peers = values[PEER];
+    line->excluded = values[EXCLUDE];
+    pj_strings inputs = line->manifests;
+    line->manifests = (pj_strings){0};
+    for (size_t i = 0; i < inputs.count; i++) {
+        pj_strings_add(is_manifest(inputs.items[i]) ? &line->manifests : &line->classes,
+                       inputs.items[i]);
+    }
+}
+
 static void interpret(pj_command_line *line, const char *command, const pj_strings *values) {
     pj_text joined = {0};
     for (size_t i = 0; i < values[CLASS_PATH].count; i++) {
@@ -134,19 +194,17 @@ static void interpret(pj_command_line *line, const char *command, const pj_strin
     line->name = only(values, NAME);
     line->strict = values[STRICT].count > 0;
     line->json = values[JSON].count > 0;
-    const char *format = only(values, FORMAT);
-    line->keep_rules = format != NULL && strcmp(format, "proguard") == 0;
-
-    if (format != NULL && !line->keep_rules && strcmp(format, "c") != 0) {
-        pj_fail("there is no format \"%s\"; choose c or proguard", format);
+    if (line->command == PJ_GENERATE) {
+        interpret_generate(line, values);
     }
+
     if (line->name != NULL && !pj_is_c_identifier(line->name)) {
         pj_fail("--name takes a C identifier, not \"%s\"", line->name);
     }
     if (line->command != PJ_MERGE && joined.length == 0) {
         pj_fail("%s needs --class-path" SEE_HELP, command);
     }
-    if (line->command != PJ_CHECK && line->manifests.count == 0) {
+    if (line->command == PJ_MERGE && line->manifests.count == 0) {
         pj_fail("%s needs at least one manifest" SEE_HELP, command);
     }
 }

@@ -12,17 +12,31 @@ typedef enum {
     PJ_VERSION = 16
 } pj_command;
 
+typedef enum {
+    PJ_FORMAT_C,
+    PJ_FORMAT_PROGUARD,
+    PJ_FORMAT_MANIFEST
+} pj_format;
+
 /* What was not given is NULL or empty. Everything lives as long as the process. */
 typedef struct {
     pj_command command;
     pj_strings manifests;
     pj_strings tables;
+    /* The other inputs of generate, as they were written. */
+    pj_strings classes;
+    pj_strings packages;
+    pj_strings annotations;
+    pj_strings optional;
+    pj_strings peers;
+    pj_strings excluded;
     /* Every --class-path, joined. */
     const char *class_path;
     const char *java_home;
     const char *output;
     const char *name;
-    bool keep_rules;
+    pj_format format;
+    bool java_names;
     bool strict;
     bool json;
 } pj_command_line;

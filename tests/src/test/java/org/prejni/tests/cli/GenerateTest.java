@@ -36,8 +36,8 @@ class GenerateTest {
         .assertClean()
         .out()
         .lines()
-        .filter(line -> line.startsWith("        "))
-        .map(String::strip)
+        .filter(line -> line.matches("    (union \\{ )?prejni_\\w+ .*"))
+        .map(line -> line.replaceAll("^ *(union \\{ )?|[,;].*", "") + ";")
         .toList();
   }
 

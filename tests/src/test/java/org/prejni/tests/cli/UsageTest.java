@@ -39,7 +39,7 @@ class UsageTest {
           merge -o a -o b m               | --output is given more than once
           merge -- -m                     | -m: cannot be read
           merge @nowhere                  | nowhere: cannot be read
-          generate -cp . m --format r8    | choose c or proguard
+          generate -cp . m --format r8    | choose c, proguard or manifest
           generate -cp . m --name a;b     | --name takes a C identifier
           """)
   void refusesBadUsageInOneLine(String line, String message, @TempDir Path folder) {
