@@ -12,6 +12,8 @@
 #include <prejni/methods.h>
 #include <prejni/natives.h>
 #include <prejni/peers.h>
+#include <prejni/spans.h>
+#include <prejni/strings.h>
 #include <prejni/structs.h>
 #include <prejni/table.h>
 #include <prejni/threads.h>

@@ -5,7 +5,8 @@ foreach(linkage SHARED STATIC)
               access/agent_link.c access/arguments.c access/classes.c access/fields.c access/first_use.c
               access/handles.c access/java.c access/methods.c access/peers.c access/rows.c
               access/counted_peers.c access/peer_users.c
-              access/status.c access/throw.c access/unsafe.c
+              access/spans.c access/status.c access/strings.c
+              access/throw.c access/unsafe.c
               bind/linker.c bind/loaders.c bind/mismatch.c bind/natives.c bind/on_load.c
               bind/resolve.c bind/shading.c bind/shading_options.c bind/table.c
               os/posix.c os/posix_exit.c os/windows.c

@@ -1,6 +1,9 @@
 add_library(core_test MODULE accessors.c arguments.c callbacks.c dispatching.c tables.c)
 target_link_libraries(core_test PRIVATE prejni::prejni Threads::Threads)
 
+add_library(glue_test MODULE spans.c strings.c)
+target_link_libraries(glue_test PRIVATE prejni::prejni)
+
 add_library(core_first_use MODULE first_use.c)
 target_link_libraries(core_first_use PRIVATE prejni::static Threads::Threads)
 

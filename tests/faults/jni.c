@@ -48,7 +48,8 @@ enum {
     X(ToReflectedMethod, THROWS | LOCAL | PASSED_ON)                                               \
     X(NewStringUTF, THROWS | LOCAL) X(NewObjectArray, THROWS | LOCAL | PASSED_ON)                  \
     X(NewLongArray, THROWS | LOCAL) X(NewByteArray, THROWS | LOCAL)                                \
-    X(NewDirectByteBuffer, THROWS | LOCAL)                                                         \
+    X(NewDirectByteBuffer, THROWS | LOCAL) X(NewString, THROWS | LOCAL)                            \
+    X(ReleasePrimitiveArrayCritical, SAFE) X(GetStringRegion, 0) X(SetByteArrayRegion, 0)          \
     CALLS(X, Object, THROWS | LOCAL) CALLS(X, Void, THROWS) CALLS(X, Boolean, THROWS)              \
     CALLS(X, Int, THROWS) CALLS(X, Long, THROWS)                                                   \
     X(ThrowNew, THROWS | STATUS | PASSED_ON) X(Throw, 0)                                           \
@@ -72,6 +73,8 @@ static jniNativeInterface *wrapped;
 /* A thread's local references, oldest first. An entry with a capacity starts a frame. */
 static FAULTS_LOCAL struct {
     bool is_watched;
+    /* The critical regions that are open. */
+    int criticals;
     size_t count;
     struct {
         jobject reference;
@@ -105,6 +108,9 @@ void faults_check_locals(void) {
     if (locals.count != 1) {
         faults_complain("leaked %zu local references or frames", locals.count - 1);
     }
+    if (locals.criticals != 0) {
+        faults_complain("left %d critical regions open", locals.criticals);
+    }
 }
 
 void faults_note_local(jobject reference) {
@@ -128,6 +134,10 @@ static void follow_locals(size_t slot, word argument, word result) {
         faults_complain("popped a frame that it had not pushed");
     } else if (slot == SLOT(PopLocalFrame)) {
         locals.count = frame;
+    } else if (slot == SLOT(GetPrimitiveArrayCritical)) {
+        locals.criticals += result != 0;
+    } else if (slot == SLOT(ReleasePrimitiveArrayCritical)) {
+        locals.criticals--;
     } else if (slot == SLOT(DeleteLocalRef) && argument != 0) {
         for (size_t i = locals.count - 1; i > 0; i--) {
             if ((word)locals.entries[i].reference == argument) {

@@ -259,6 +259,44 @@ ATTEMPT(walkArguments) {
     STEP(prejni_walk_arguments(env, extra, add_up, &sum) == PREJNI_OK && sum == 213);
 }
 
+/* The text is too long for the stack, and its UTF-8 outgrows the first guess. */
+ATTEMPT(convertStrings) {
+    size_t length = 0;
+    char *utf8 = NULL;
+    STEP((utf8 = prejni_to_utf8(env, extra, &length)) != NULL && length == 6000);
+    STEP(is_made(env, prejni_new_string(env, utf8, length)));
+    prejni_free_utf8(utf8);
+    STEP(is_made(env, prejni_new_byte_array(env, "abc", 3)));
+}
+
+/* `extra` is a long[4]. */
+ATTEMPT(acquireSpans) {
+    static char memory[8];
+    jobject buffer = NULL;
+    STEP((buffer = prejni_new_buffer(env, memory, sizeof memory)) != NULL);
+    prejni_span spans[] = {
+        prejni_long_span(extra, 0, 1, PREJNI_WRITE | PREJNI_CRITICAL),
+        prejni_long_span(extra, 1, 1, PREJNI_WRITE),
+        prejni_buffer_span(buffer, 2, 0, PREJNI_WRITE | PREJNI_TO_END),
+        prejni_long_span(extra, 2, 1, PREJNI_READ),
+        prejni_long_span(extra, 3, 1, PREJNI_READ | PREJNI_CRITICAL),
+    };
+    if (buffer != NULL && prejni_acquire(env, spans, COUNT(spans))) {
+        bool is_right = spans[2].data == memory + 2 && spans[2].length == 6;
+        prejni_release(env, spans, COUNT(spans));
+        EXPECT(is_right && !threw(env));
+    } else {
+        EXPECT(threw(env));
+    }
+    is_made(env, buffer);
+}
+
+/* `extra` is a read-only buffer. */
+ATTEMPT(refuseSpan) {
+    prejni_span span = prejni_buffer_span(extra, 0, 1, PREJNI_WRITE);
+    EXPECT(!prejni_acquire(env, &span, 1));
+}
+
 /* Runs it on this thread, and then on one that the JVM does not know. */
 static void run_on_both_threads(void *(*work)(void *), void *data) {
     work(data);

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.fail;
 
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
@@ -55,6 +56,10 @@ final class CoreSweeps {
     sweepRefusal("closed", IllegalStateException.class, () -> useClosedPeer(target, null));
     Object[] boxes = {10, new float[3], "", null};
     Faults.sweep("arguments", Keeps.CACHES, () -> walkArguments(target, boxes));
+    sweep("strings", () -> convertStrings(target, "€".repeat(2000)));
+    sweepTwice("spans", () -> acquireSpans(target, new long[4]));
+    Object readOnly = ByteBuffer.allocateDirect(1).asReadOnlyBuffer();
+    sweepRefusal("read-only", IllegalArgumentException.class, () -> refuseSpan(target, readOnly));
     sweepTwice("scopes", () -> enterScopes(target, null));
     sweep("callbacks", () -> callBack(target, null));
     Thread.currentThread().setContextClassLoader(loader);
@@ -185,6 +190,12 @@ final class CoreSweeps {
   private static native void useClosedPeer(Object target, Object extra);
 
   static native void walkArguments(Object target, Object extra);
+
+  private static native void convertStrings(Object target, Object extra);
+
+  private static native void acquireSpans(Object target, Object extra);
+
+  private static native void refuseSpan(Object target, Object extra);
 
   static native void startThreads(Object target, Object extra);
 
