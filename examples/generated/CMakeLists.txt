@@ -1,4 +1,4 @@
-# A binding whose table is generated from jni-config.json and the compiled class.
+# A binding whose glue, keep rules and manifest are generated from its annotated class.
 #
 #   cmake -S examples/generated -B /tmp/tally -DCMAKE_PREFIX_PATH=<where prejni is installed>
 #   cmake --build /tmp/tally
@@ -16,7 +16,9 @@ add_jar(tally_jar SOURCES Tally.java OUTPUT_NAME tally)
 
 add_library(tally MODULE tally.c)
 target_link_libraries(tally PRIVATE prejni::static)
-prejni_generate_table(tally OUTPUT ids.h MANIFESTS jni-config.json CLASS_PATH tally_jar)
+prejni_generate_table(tally OUTPUT ids.h CLASS_PATH tally_jar
+                      ANNOTATIONS "com.example.Tally$UsedFromC"
+                      KEEP_RULES tally.pro MANIFEST_OUTPUT reachability-metadata.json)
 
 # jni.h, from the JDK that compiles the class.
 file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac)

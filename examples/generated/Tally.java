@@ -6,12 +6,16 @@ public final class Tally {
     System.loadLibrary("tally");
   }
 
-  private static final long LIMIT = 100;
+  /** Any annotation serves. prejni's own, UsedByNative, needs its jar to compile. */
+  @interface UsedFromC {}
 
-  private long total;
+  @UsedFromC private static final long LIMIT = 100;
+
+  @UsedFromC private long total;
 
   private native void add(int amount);
 
+  @UsedFromC
   private void onOverflow(long reached) {
     System.out.println("passed " + LIMIT + " at " + reached);
   }

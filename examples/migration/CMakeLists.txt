@@ -13,6 +13,10 @@ include_directories(SYSTEM ${jdk}/include ${jdk}/include/linux)
 
 add_library(before MODULE before.c)
 
-find_package(prejni REQUIRED)
+if(NOT TARGET prejni::static)
+  find_package(prejni REQUIRED)
+endif()
 add_library(after MODULE after.c)
 target_link_libraries(after PRIVATE prejni::static)
+prejni_generate_table(after OUTPUT ids.h CLASS_PATH counter_jar PACKAGES com.example
+                      CLASSES com.example.Counter:total,onChange java.lang.ArithmeticException:)

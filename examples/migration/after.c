@@ -1,33 +1,36 @@
-/* The same binding with a table, which is resolved once, as the library loads. */
-#include <prejni/prejni.h>
+/* The same binding on prejni. CMakeLists.txt has ids.h generated. */
+#include "ids.h"
 
-static prejni_long_field total;
-static prejni_static_long_field calls;
-static prejni_method on_change;
+#include <stdio.h>
 
-static const prejni_member members[] = {
-    PREJNI_FIELD(&total, "com/example/Counter", "total"),
-    PREJNI_FIELD(&calls, "com/example/Counter", "calls"),
-    PREJNI_METHOD(&on_change, "com/example/Counter", "onChange", "(J)V"),
-};
-PREJNI_CHECKABLE(members);
-static prejni_table *table;
+PREJNI_ON_LOAD(ids, NULL, NULL);
 
-JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
-    (void)reserved;
-    prejni_status status = prejni_bind(vm, members, PREJNI_COUNT(members), &table);
-    return status == PREJNI_OK ? JNI_VERSION_1_8 : JNI_ERR;
+void JNICALL Counter_add(JNIEnv *env, jobject self, jbyteArray amounts, jint offset, jint length) {
+    jlong now = prejni_get_long(env, self, ids.Counter.f_total);
+    prejni_span span = prejni_byte_span(amounts, offset, length, PREJNI_READ | PREJNI_CRITICAL);
+    if (!prejni_acquire(env, &span, 1)) {
+        return;
+    }
+    for (size_t i = 0; i < span.length; i++) {
+        now += ((const jbyte *)span.data)[i];
+    }
+    prejni_release(env, &span, 1);
+    if (now < 0) {
+        prejni_throw(env, ids.ArithmeticException.klass, "the total would be negative");
+        return;
+    }
+    prejni_set_long(env, self, ids.Counter.f_total, now);
+    ids_Counter_onChange(env, self, now);
 }
 
-JNIEXPORT void JNICALL JNI_OnUnload(JavaVM *vm, void *reserved) {
-    (void)vm;
-    (void)reserved;
-    prejni_unbind(table);
-}
-
-JNIEXPORT void JNICALL Java_com_example_Counter_add(JNIEnv *env, jobject self, jint amount) {
-    jlong now = prejni_get_long(env, self, total) + amount;
-    prejni_set_long(env, self, total, now);
-    prejni_set_static_long(env, calls, prejni_get_static_long(env, calls) + 1);
-    prejni_call_void(env, self, on_change, now);
+jstring JNICALL Counter_title(JNIEnv *env, jclass klass, jstring name) {
+    (void)klass;
+    char *text = prejni_to_utf8(env, name, NULL);
+    if (text == NULL) {
+        return NULL;
+    }
+    char title[64];
+    snprintf(title, sizeof title, "Counting %s", text);
+    prejni_free_utf8(text);
+    return prejni_new_string(env, title, PREJNI_NUL_TERMINATED);
 }

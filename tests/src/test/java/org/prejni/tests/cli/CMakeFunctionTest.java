@@ -47,7 +47,7 @@ class CMakeFunctionTest {
   @Test
   void theExampleRunsAndARenamedFieldStopsItsBuild(@TempDir Path folder) throws IOException {
     Path source = Files.createDirectory(folder.resolve("my source"));
-    for (String name : List.of("CMakeLists.txt", "Tally.java", "jni-config.json", "tally.c")) {
+    for (String name : List.of("CMakeLists.txt", "Tally.java", "tally.c")) {
       Files.copy(Build.source().resolve("examples/generated").resolve(name), source.resolve(name));
     }
     Path binary = configure(source);
@@ -60,10 +60,12 @@ class CMakeFunctionTest {
         "passed 100 at 130\ntotal 130\n",
         Outcome.of(jvm.process("com.example.Tally")).assertClean().out());
     assertFalse(build(binary).assertClean().out().contains("Generating"));
+    assertTrue(Files.readString(binary.resolve("tally.pro")).contains("void add(int);"));
+    assertTrue(Files.readString(binary.resolve("reachability-metadata.json")).contains("LIMIT"));
 
     Path tally = source.resolve("Tally.java");
     Files.writeString(tally, Files.readString(tally).replace("total", "totals"));
-    build(binary).assertStatus(1).assertPrinted("no field \"total\"; it has \"long totals\"");
+    build(binary).assertStatus(1).assertPrinted("f_total");
   }
 
   @Test

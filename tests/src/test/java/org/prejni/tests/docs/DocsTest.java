@@ -41,7 +41,7 @@ final class DocsTest {
   private static final Pattern STATEMENT =
       Pattern.compile("(?m)(\\);|\\{|^#include .*)\\s*(/[/*].*)?$");
 
-  /** Has the {@code ids.h} that the command generates for {@code examples/generated}. */
+  /** Has the {@code ids.h} that the command generates for the examples. */
   private static Path generated;
 
   /** Source text to compile, and the places of the blocks in it. */
@@ -55,11 +55,16 @@ final class DocsTest {
   @BeforeAll
   static void generateTable(@TempDir Path folder) {
     generated = folder;
-    Path example = Build.source().resolve("examples/generated");
-    javac("Tally", folder, example.resolve("Tally.java"));
-    String command = Build.folder().resolve("bin/prejni").toString();
-    String manifest = example.resolve("jni-config.json").toString();
-    Outcome.of(command, "generate", "-cp", folder.toString(), manifest, "-o", folder + "/ids.h")
+    javac("Tally", folder, Build.source().resolve("examples/generated/Tally.java"));
+    javac("Counter", folder, Build.source().resolve("examples/migration/Counter.java"));
+    Outcome.of(
+            Build.folder().resolve("bin/prejni").toString(),
+            "generate",
+            "--class-path=" + folder,
+            "--output=" + folder.resolve("ids.h"),
+            "com.example.Tally",
+            "com.example.Counter",
+            "java.lang.ArithmeticException:")
         .assertStatus(0);
   }
 
@@ -183,6 +188,8 @@ final class DocsTest {
                 "-proc:none",
                 "-cp",
                 classPath,
+                "-sourcepath",
+                Build.source().resolve("java/annotations/src/main/java").toString(),
                 "-d",
                 output.toString(),
                 file.toString());

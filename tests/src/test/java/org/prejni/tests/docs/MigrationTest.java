@@ -42,16 +42,18 @@ final class MigrationTest {
         new Jvm[] {Jvm.on(Jdk.OLDEST).options("-Xcheck:jni"), Jvm.on(Jdk.NEWEST).agent()}) {
       jvm.classPath(output + "/counter.jar").options("-Djava.library.path=" + output);
       assertEquals(
-          "changed to 2\nchanged to 5\nSub changed to 7\n3 calls\n" + totals + "\n",
+          "Counting sheep\nchanged to 2\nchanged to 5\nArithmeticException\n"
+              + "IndexOutOfBoundsException\nSub changed to 7\n"
+              + totals
+              + "\n",
           Outcome.of(jvm.process("com.example.Counter", library)).assertClean().out());
     }
     assertTrue(Files.readString(PAGE.file()).contains("`" + library + "` | `" + totals + "`"));
   }
 
-  @ParameterizedTest
-  @CsvSource({"before.c", "after.c"})
-  void thePageShowsTheWholeFile(String name) throws IOException {
-    String belowTheComment = Files.readString(EXAMPLE.resolve(name)).split("\n", 2)[1];
+  @Test
+  void thePageShowsTheWholeFile() throws IOException {
+    String belowTheComment = Files.readString(EXAMPLE.resolve("after.c")).split("\n", 2)[1];
     assertTrue(PAGE.blocks().stream().anyMatch(block -> block.text().equals(belowTheComment)));
   }
 
