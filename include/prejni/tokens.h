@@ -10,7 +10,7 @@
 /* From prejni_callback_add. */
 typedef struct prejni_callback_token_ *prejni_callback_token;
 
-/* From a Dispatcher: cast the `long` that Java passes. */
+/* From a Dispatcher: cast the `long` that Java passes, through intptr_t. */
 typedef struct prejni_dispatch_token_ *prejni_dispatch_token;
 
 /* C would only warn of the other kind, and C++ would refuse a `void *`. */

@@ -180,7 +180,7 @@ PREJNI_INLINE_ bool prejni_read_four_(prejni_cell_ cell, uint64_t *at, size_t si
 /* No handle is direct here. */
 #define prejni_leave_gate_(env, held) ((void)(env), (void)(held))
 #define prejni_try_gate_(env, held) false
-#define prejni_read_four_(cell, at, size0, size1, size2, size3) false
+#define prejni_read_four_(cell, at, size0, size1, size2, size3) ((void)(cell), false)
 
 PREJNI_INLINE_ bool prejni_read_(prejni_cell_ cell, uint64_t bits, size_t size, void *value) {
     (void)cell, (void)bits, (void)size, (void)value;

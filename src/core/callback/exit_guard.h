@@ -31,7 +31,7 @@ typedef struct {
 /* How many of a queue's records have been given to Java, and how many have come back. */
 typedef struct {
     _Alignas(8) _Atomic uint64_t handed_over;
-    _Atomic uint64_t finished;
+    _Alignas(8) _Atomic uint64_t finished;
 } pj_queue_progress;
 
 /*

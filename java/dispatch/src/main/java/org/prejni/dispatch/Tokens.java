@@ -1,37 +1,37 @@
 package org.prejni.dispatch;
 
 import java.lang.ref.WeakReference;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The callbacks behind a dispatcher's tokens. From the low end, a token holds {@link #QUEUED}
- * (which libprejni reads), {@link #ONCE}, its slot and a generation. Finding one takes no lock.
+ * (which libprejni reads), {@link #ONCE} and a serial number, whose low bits are its slot. Finding one takes no lock.
  */
 final class Tokens {
   static final int QUEUED = 1;
   static final int ONCE = 2;
 
   private static final int FLAG_BITS = 2;
-  private static final int SLOT_BITS = 24;
-  private static final int MOST_SLOTS = 1 << SLOT_BITS;
-  private static final long LAST_GENERATION = Long.MAX_VALUE >>> (FLAG_BITS + SLOT_BITS);
+  private static final int MOST_TOKENS = 1 << 24;
+
+  /** A token is positive as a pointer too. After this number, they start again. */
+  private static final long LAST_NUMBER =
+      (System.getProperty("os.arch", "").contains("64") ? Long.MAX_VALUE : Integer.MAX_VALUE)
+          >>> FLAG_BITS;
 
   /** A callback, and the context class loader that it runs with, if it brings one. */
   record Entry(long token, Callback callback, @Nullable WeakReference<ClassLoader> loader) {}
 
   /**
-   * Changed under this object's lock. A reader that still holds an array from before it grew may
+   * At most half full, and changed under this object's lock. A reader that still holds an array from before it grew may
    * see a removed entry, but only if it began before the removal. Elements need no ordering of
    * their own: an entry's fields are final, and a token reaches its caller after it was added.
    */
   private volatile @Nullable Entry[] slots = new Entry[64];
 
-  private int[] free = new int[64];
-  private int freeCount;
-  private int used;
-  private long generation;
+  private int count;
+  private long number;
 
   /** Tokens mostly share a loader, and so a reference. */
   private WeakReference<ClassLoader> lastLoader = new WeakReference<>(null);
@@ -42,18 +42,17 @@ final class Tokens {
     if (loader != null && !lastLoader.refersTo(loader)) {
       lastLoader = new WeakReference<>(loader);
     }
-    if (freeCount == 0 && used == free.length) {
+    if (count == slots.length / 2) {
       grow();
     }
-    int slot = freeCount > 0 ? free[freeCount - 1] : used;
-    generation = generation == LAST_GENERATION ? 1 : generation + 1;
-    long token = (generation << SLOT_BITS | slot) << FLAG_BITS | flags;
-    slots[slot] = new Entry(token, callback, loader == null ? null : lastLoader);
-    if (freeCount > 0) {
-      freeCount--;
-    } else {
-      used++;
-    }
+    @Nullable Entry[] current = slots;
+    long token;
+    do {
+      number = number == LAST_NUMBER ? 1 : number + 1;
+      token = number << FLAG_BITS | flags;
+    } while (current[slotOf(token, current)] != null);
+    current[slotOf(token, current)] = new Entry(token, callback, loader == null ? null : lastLoader);
+    count++;
     return token;
   }
 
@@ -67,33 +66,37 @@ final class Tokens {
     if (find(token) == null) {
       return false;
     }
-    slots[slotOf(token)] = null;
-    free[freeCount++] = slotOf(token);
+    slots[slotOf(token, slots)] = null;
+    count--;
     return true;
   }
 
   synchronized int size() {
-    return used - freeCount;
+    return count;
   }
 
   private @Nullable Entry find(long token) {
     @Nullable Entry[] current = slots;
-    int slot = slotOf(token);
-    Entry entry = slot < current.length ? current[slot] : null;
+    Entry entry = current[slotOf(token, current)];
     return entry != null && entry.token == token ? entry : null;
   }
 
-  private static int slotOf(long token) {
-    return (int) (token >>> FLAG_BITS) & (MOST_SLOTS - 1);
+  private static int slotOf(long token, @Nullable Entry[] slots) {
+    return (int) (token >>> FLAG_BITS) & (slots.length - 1);
   }
 
+  /** Tokens in different slots stay so: a slot only gains a bit. */
   private void grow() {
-    if (used == MOST_SLOTS) {
+    if (count == MOST_TOKENS) {
       throw new IllegalStateException(
-          "a dispatcher holds at most " + MOST_SLOTS + " callbacks; cancel those that are done");
+          "a dispatcher holds at most " + MOST_TOKENS + " callbacks; cancel those that are done");
     }
-    int[] moreFree = new int[used * 2];
-    slots = Arrays.copyOf(slots, moreFree.length);
-    free = moreFree;
+    @Nullable Entry[] more = new Entry[slots.length * 2];
+    for (Entry entry : slots) {
+      if (entry != null) {
+        more[slotOf(entry.token, more)] = entry;
+      }
+    }
+    slots = more;
   }
 }
