@@ -21,9 +21,15 @@ PREJNI_API prejni_status prejni_callbacks_new(JNIEnv *env, prejni_exception_hand
 #define PREJNI_ONCE 1U
 
 /*
+ * What the callback throws goes to its thread's prejni_caller (see threads.h), for which it then
+ * runs no more. If there is none, or it has an exception already, the handler gets it.
+ */
+#define PREJNI_TO_CALLER 2U
+
+/*
  * Makes a token that calls `method` on `target`, and keeps `target` alive until it is spent.
  * The call will use this thread's context class loader, which the token does not keep alive.
- * `flags` is 0 or PREJNI_ONCE. Returns NULL with an exception pending on failure.
+ * `flags` is 0, or those above. Returns NULL with an exception pending on failure.
  */
 PREJNI_API prejni_callback_token prejni_callback_add(JNIEnv *env, prejni_callbacks *callbacks,
                                                      jobject target, prejni_method method,
@@ -35,7 +41,8 @@ PREJNI_API prejni_callback_token prejni_callback_add(JNIEnv *env, prejni_callbac
  * PREJNI_OK. An object as the result needs a scope to own it: outside prejni_enter and prejni_leave
  * it is dropped, and the status is PREJNI_BAD_ARGUMENT.
  *
- * Returns PREJNI_SPENT or PREJNI_NO_VM if nothing ran, and PREJNI_EXCEPTION if the handler did.
+ * Returns PREJNI_SPENT or PREJNI_NO_VM if nothing ran, and PREJNI_EXCEPTION if the callback threw,
+ * now or earlier for the same prejni_caller.
  */
 PREJNI_API prejni_status prejni_callback_call(prejni_callbacks *callbacks,
                                               prejni_callback_token token, const jvalue *arguments,

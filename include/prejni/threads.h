@@ -37,6 +37,33 @@ PREJNI_API JNIEnv *prejni_enter(prejni_scope *scope);
  */
 PREJNI_API void prejni_leave(prejni_scope *scope);
 
+/* The state of one prejni_caller_begin, kept on the caller's stack. Its members are private. */
+typedef struct {
+    jthrowable thrown;
+    const void *callbacks;
+    const void *token;
+    bool has_begun;
+    bool has_exception;
+} prejni_caller;
+
+/*
+ * A native method puts these two around its call into a C library, to get the first exception
+ * that a PREJNI_TO_CALLER callback or prejni_leave_to_caller leaves on this thread meanwhile. Pairs
+ * nest, and the innermost gets it.
+ *
+ * prejni_caller_end throws that exception and returns true, if there is one. Another that was
+ * pending is added to it as a suppressed one.
+ */
+PREJNI_API void prejni_caller_begin(prejni_caller *caller);
+PREJNI_API bool prejni_caller_end(JNIEnv *env, prejni_caller *caller);
+
+/* Whether this thread's innermost prejni_caller_end will throw, so that the work may as well stop.
+ */
+PREJNI_API bool prejni_caller_has_exception(void);
+
+/* Like prejni_leave; but a pending exception goes to a prejni_caller, if one can take it. */
+PREJNI_API void prejni_leave_to_caller(prejni_scope *scope);
+
 /* Whether the calling thread is in an inline callback, or in a scope, of this copy of prejni. */
 PREJNI_API bool prejni_in_inline_callback(void);
 

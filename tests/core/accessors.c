@@ -262,6 +262,12 @@ NATIVE(void, Accessors_checkObjects)(JNIEnv *env, jclass self) {
     CHECK_THROWS(ILLEGAL_STATE, prejni_peer_get(env, owner, ids.peer));
     CHECK_THROWS("java/lang/ArithmeticException",
                  prejni_peer_new(env, ids.peer, &first, ids.construct, -1));
+    owner = prejni_peer_new_a(env, ids.peer, &second, ids.construct, &(jvalue){.i = 8});
+    CHECK(prejni_get_int(env, owner, ids.int_field) == 8);
+    CHECK(prejni_peer_get_or_throw(env, owner, ids.peer, ids.io_exception) == &second);
+    prejni_peer_take(env, owner, ids.peer);
+    CHECK_THROWS("java/io/IOException",
+                 prejni_peer_get_or_throw(env, owner, ids.peer, ids.io_exception));
 }
 
 NATIVE(void, Accessors_throwTwice)(JNIEnv *env, jclass self) {

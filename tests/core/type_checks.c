@@ -13,6 +13,7 @@ static prejni_method run;
 static prejni_static_method make;
 static prejni_constructor construct;
 static prejni_class klass;
+static prejni_counted_peer peer;
 
 static const prejni_member members[] = {
     PREJNI_FIELD(&x, "p/C", "x"),
@@ -22,6 +23,7 @@ static const prejni_member members[] = {
     PREJNI_METHOD(&make, "p/C", "make", "()V"),
     PREJNI_CONSTRUCTOR(&construct, "p/C", "()V"),
     PREJNI_CLASS(&klass, "p/C"),
+    PREJNI_COUNTED_PEER(&peer, "p/C", "peer", "p/E"),
 #if MISTAKE == 1
     PREJNI_FIELD(&name, "p/C", "name"),
 #elif MISTAKE == 2
@@ -42,6 +44,8 @@ jint use_all(JavaVM *vm, JNIEnv *env, jobject object, struct point *point) {
     prejni_table *table;
     prejni_options options = PREJNI_OPTIONS_INIT;
     prejni_bind_with(vm, members, sizeof members / sizeof *members, &options, &table);
+    PREJNI_USE_PEER(struct point *, used, env, object, peer);
+    prejni_read_fields(env, object, mappings, 1, used);
     prejni_write_fields(env, object, mappings, 1, point);
     prejni_call_void(env, object, run, prejni_get_int(env, object, x));
 #if MISTAKE == 5

@@ -35,6 +35,7 @@ static void handles(void **state) {
     assert_int_equal(PREJNI_TYPE_SHIFT, 56);
     assert_int_equal(PREJNI_ROW_SHIFT, 32);
     assert_int_equal(sizeof(prejni_long_field), 8);
+    AT(prejni_counted_peer, closed, 8, 8);
     COUNTING(1, 1, PREJNI_TYPE_BOOLEAN, PREJNI_TYPE_BYTE, PREJNI_TYPE_CHAR, PREJNI_TYPE_SHORT,
              PREJNI_TYPE_INT, PREJNI_TYPE_LONG, PREJNI_TYPE_FLOAT, PREJNI_TYPE_DOUBLE,
              PREJNI_TYPE_OBJECT, PREJNI_TYPE_VOID, PREJNI_TYPE_CONSTRUCTOR, PREJNI_TYPE_CLASS,
@@ -108,7 +109,9 @@ static void callbacks_and_arguments(void **state) {
     (void)state;
     /* The caller's stack holds it, so it cannot grow. */
     assert_int_equal(sizeof(prejni_scope), 24);
+    assert_int_equal(sizeof(prejni_caller), 32);
     assert_int_equal(PREJNI_ONCE, 1);
+    assert_int_equal(PREJNI_TO_CALLER, 2);
     AT(prejni_argument, index, 0, 4);
     AT(prejni_argument, kind, 4, 4);
     AT(prejni_argument, type, 8, 4);

@@ -12,7 +12,10 @@ static void run_destructors(JNIEnv *env, void *pointer, pj_close *due) {
         free(due);
         jthrowable earlier = pj_take_exception(env);
         taken.destroy(env, pointer);
-        pj_rethrow_earlier(env, earlier);
+        if (earlier != NULL) {
+            pj_suppress_pending(env, earlier);
+            pj_restore_exception(env, earlier);
+        }
         due = taken.next;
     }
 }

@@ -23,7 +23,7 @@ enum {
 };
 
 typedef struct {
-    _Atomic uint64_t state;
+    _Alignas(8) _Atomic uint64_t state;
     /* Newest first. While there are any, the state has PEER_NEEDS_LOCK. */
     pj_close *closes;
 } peer_count;

@@ -68,11 +68,11 @@ void pj_throw_no_memory(JNIEnv *env) {
     }
 }
 
-void pj_rethrow_earlier(JNIEnv *env, jthrowable earlier) {
-    jthrowable later = earlier == NULL ? NULL : pj_take_exception(env);
+void pj_suppress_pending(JNIEnv *env, jthrowable earlier) {
+    jthrowable later = pj_take_exception(env);
     if (later != NULL) {
         pj_call(env, earlier, "addSuppressed", "(Ljava/lang/Throwable;)V", later);
+        (*env)->ExceptionClear(env);
         (*env)->DeleteLocalRef(env, later);
     }
-    pj_restore_exception(env, earlier);
 }

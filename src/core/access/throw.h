@@ -17,11 +17,8 @@ void pj_throw(JNIEnv *env, const char *class_name, const char *format, ...)
     __attribute__((format(PJ_PRINTF, 3, 4)));
 void pj_throw_no_memory(JNIEnv *env);
 
-/*
- * Makes what pj_take_exception gave pending again, and deletes it. A later exception is added to it
- * as a suppressed one. NULL changes nothing.
- */
-void pj_rethrow_earlier(JNIEnv *env, jthrowable earlier);
+/* Clears a pending exception, and adds it to `earlier` as a suppressed one if that can be done. */
+void pj_suppress_pending(JNIEnv *env, jthrowable earlier);
 
 /* The class must have a constructor that takes a String. */
 void pj_throw_class(JNIEnv *env, jclass klass, const char *format, va_list arguments)

@@ -24,8 +24,8 @@ endforeach()
 add_custom_target(prejni_boot_classes DEPENDS ${embedded})
 
 foreach(library prejni_shared prejni_static)
-  target_sources(${library} PRIVATE boot_class.c callbacks.c context_loader.c dispatch.c
-                                    exit_guard.c ring.c threads.c)
+  target_sources(${library} PRIVATE boot_class.c callbacks.c caller.c context_loader.c
+                                    dispatch.c exit_guard.c ring.c threads.c)
   target_include_directories(${library} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   add_dependencies(${library} prejni_boot_classes)
 endforeach()

@@ -1,6 +1,7 @@
 #include <prejni/callbacks.h>
 
 #include "core/access/java.h"
+#include "core/callback/caller.h"
 #include "core/callback/threads.h"
 
 #include <pthread.h>
@@ -33,6 +34,7 @@ typedef struct slot {
     prejni_type result;
     uint32_t index;
     atomic_bool once;
+    bool to_caller;
     struct slot *next_free;
 } slot;
 
@@ -182,6 +184,7 @@ prejni_callback_token prejni_callback_add(JNIEnv *env, prejni_callbacks *callbac
     taken->method = id;
     taken->context_loader = context_loader;
     taken->result = prejni_type_of(method);
+    taken->to_caller = (flags & PREJNI_TO_CALLER) != 0;
     atomic_store(&taken->once, (flags & PREJNI_ONCE) != 0);
     uint64_t generation = atomic_load(&taken->state) + GENERATION;
     uint64_t token = generation / GENERATION << INDEX_BITS | taken->index;
@@ -205,6 +208,19 @@ static jvalue invoke(JNIEnv *env, const slot *used, const jvalue *arguments) {
     return result;
 }
 
+/* Says whether one is pending. */
+static bool pass_exception_on(JNIEnv *env, prejni_callbacks *callbacks, prejni_callback_token token,
+                              bool to_caller) {
+    if (!(*env)->ExceptionCheck(env)) {
+        return false;
+    }
+    if (to_caller) {
+        pj_keep_for_caller(env, callbacks, token);
+    }
+    pj_handle_exception(env, callbacks->handler, callbacks->data);
+    return true;
+}
+
 prejni_status(prejni_callback_call)(prejni_callbacks *callbacks, prejni_callback_token token,
                                     const jvalue *arguments, jvalue *result) {
     if (result != NULL) {
@@ -219,11 +235,14 @@ prejni_status(prejni_callback_call)(prejni_callbacks *callbacks, prejni_callback
     slot *used = use_slot(callbacks, token, false);
     if (used != NULL) {
         jvalue value = {.j = 0};
-        if (used->context_loader == 0 || pj_use_context_loader(&scope, used->context_loader)) {
+        bool threw = used->to_caller && pj_threw_to_caller(callbacks, token);
+        if (!threw &&
+            (used->context_loader == 0 || pj_use_context_loader(&scope, used->context_loader))) {
             value = invoke(env, used, arguments);
         }
-        bool threw = pj_has_exception(scope.thread, env) &&
-                     pj_handle_exception(env, callbacks->handler, callbacks->data);
+        if (pj_has_exception(scope.thread, env)) {
+            threw = pass_exception_on(env, callbacks, token, used->to_caller);
+        }
         status = threw ? PREJNI_EXCEPTION : PREJNI_OK;
         if (!threw && used->result == PREJNI_TYPE_OBJECT &&
             (result == NULL || !pj_is_nested(&scope))) {
