@@ -1,6 +1,6 @@
 /*
- * Adding up a kernel's arguments: boxed numbers and buffers. The JNI variants test only for the
- * types that occur, and read a box's field instead of calling its getter.
+ * Adding up a kernel's arguments: boxed numbers and buffers. The JNI variant tests only for the
+ * types that occur, and reads a box's field instead of calling its getter.
  */
 #define BENCHMARK ArgumentsBenchmark
 #include "bench.h"
@@ -86,12 +86,12 @@ static jlong value_of(JNIEnv *env, jobject object, const struct kind *kind, jfie
     }
 }
 
-static jlong sum_with(JNIEnv *env, jobjectArray arguments, const struct kind *known) {
+NATIVE(jlong, sumByCachedId, jobjectArray arguments) {
     jlong sum = 0;
     jsize count = (*env)->GetArrayLength(env, arguments);
     for (jsize i = 0; i < count; i++) {
         jobject argument = (*env)->GetObjectArrayElement(env, arguments, i);
-        for (const struct kind *kind = known; kind < known + COUNT(kinds); kind++) {
+        for (const struct kind *kind = kinds; kind < kinds + COUNT(kinds); kind++) {
             if ((*env)->IsInstanceOf(env, argument, kind->klass)) {
                 sum += value_of(env, argument, kind, kind->value);
                 break;
@@ -100,18 +100,4 @@ static jlong sum_with(JNIEnv *env, jobjectArray arguments, const struct kind *kn
         (*env)->DeleteLocalRef(env, argument);
     }
     return sum;
-}
-
-NATIVE(jlong, sumByCachedId, jobjectArray arguments) {
-    return sum_with(env, arguments, kinds);
-}
-
-NATIVE(jlong, sumByName, jobjectArray arguments) {
-    struct kind found[COUNT(kinds)];
-    for (size_t i = 0; i < COUNT(kinds); i++) {
-        found[i] = kinds[i];
-        found[i].klass = (*env)->FindClass(env, kinds[i].name);
-        found[i].value = (*env)->GetFieldID(env, found[i].klass, "value", kinds[i].descriptor);
-    }
-    return sum_with(env, arguments, found);
 }

@@ -66,10 +66,9 @@ static void by_token(intptr_t event, jint status, void *token) {
     prejni_callback_call(callbacks, token, arguments, NULL);
 }
 
-static void call_listener(JNIEnv *env, jobject listener, jmethodID method, intptr_t event,
-                          jint status) {
+static void call_listener(JNIEnv *env, jobject listener, intptr_t event, jint status) {
     const jvalue arguments[] = {{.j = event}, {.i = status}};
-    (*env)->CallVoidMethodA(env, listener, method, arguments);
+    (*env)->CallVoidMethodA(env, listener, cached_on_event, arguments);
     if ((*env)->ExceptionCheck(env)) {
         (*env)->ExceptionDescribe(env);
     }
@@ -84,21 +83,13 @@ static JNIEnv *kept_env(void) {
 }
 
 static void by_cached_id(intptr_t event, jint status, void *listener) {
-    call_listener(kept_env(), listener, cached_on_event, event, status);
-}
-
-static void by_name(intptr_t event, jint status, void *listener) {
-    JNIEnv *env = kept_env();
-    jclass klass = (*env)->GetObjectClass(env, listener);
-    call_listener(env, listener, (*env)->GetMethodID(env, klass, "onEvent", "(JI)V"), event,
-                  status);
-    (*env)->DeleteLocalRef(env, klass);
+    call_listener(kept_env(), listener, event, status);
 }
 
 static void by_attaching(intptr_t event, jint status, void *listener) {
     JNIEnv *env;
     if (attach(java, &env)) {
-        call_listener(env, listener, cached_on_event, event, status);
+        call_listener(env, listener, event, status);
         (*java)->DetachCurrentThread(java);
     }
 }
@@ -111,8 +102,8 @@ static void in_c(intptr_t event, jint status, void *unused) {
 /* In the order of NativeCallbacks.Function's constants. */
 NATIVE(jlong, address, jint index) {
     (void)env;
-    static void (*const all[])(intptr_t, jint, void *) = {by_dispatcher, by_token,     by_cached_id,
-                                                          by_name,       by_attaching, in_c};
+    static void (*const all[])(intptr_t, jint, void *) = {by_dispatcher, by_token, by_cached_id,
+                                                          by_attaching, in_c};
     return (intptr_t)all[index];
 }
 

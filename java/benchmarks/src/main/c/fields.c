@@ -47,14 +47,6 @@ NATIVE(void, writeByCachedId, jobject subject, jlong first, jint count) {
     }
 }
 
-NATIVE(void, writeByName, jobject subject, jlong first, jint count) {
-    for (jint i = 0; i < count; i++) {
-        jclass klass = (*env)->GetObjectClass(env, subject);
-        (*env)->SetLongField(env, subject, (*env)->GetFieldID(env, klass, "value", "J"), first + i);
-        (*env)->DeleteLocalRef(env, klass);
-    }
-}
-
 NATIVE(jlong, readByHandle, jobject subject, jint count) {
     jlong sum = 0;
     for (jint i = 0; i < count; i++) {
@@ -71,16 +63,6 @@ NATIVE(jlong, readByCachedId, jobject subject, jint count) {
     return sum;
 }
 
-NATIVE(jlong, readByName, jobject subject, jint count) {
-    jlong sum = 0;
-    for (jint i = 0; i < count; i++) {
-        jclass klass = (*env)->GetObjectClass(env, subject);
-        sum += (*env)->GetLongField(env, subject, (*env)->GetFieldID(env, klass, "value", "J"));
-        (*env)->DeleteLocalRef(env, klass);
-    }
-    return sum;
-}
-
 NATIVE(jlong, readStaticByHandle, jint count) {
     jlong sum = 0;
     for (jint i = 0; i < count; i++) {
@@ -93,15 +75,6 @@ NATIVE(jlong, readStaticByCachedId, jint count) {
     jlong sum = 0;
     for (jint i = 0; i < count; i++) {
         sum += (*env)->GetStaticLongField(env, cached.klass, cached.shared);
-    }
-    return sum;
-}
-
-NATIVE(jlong, readStaticByName, jclass klass, jint count) {
-    jlong sum = 0;
-    for (jint i = 0; i < count; i++) {
-        jfieldID shared = (*env)->GetStaticFieldID(env, klass, "shared", "J");
-        sum += (*env)->GetStaticLongField(env, klass, shared);
     }
     return sum;
 }

@@ -52,17 +52,6 @@ NATIVE(jint, virtualByCachedId, jobject subject, jint count) {
     return value;
 }
 
-NATIVE(jint, virtualByName, jobject subject, jint count) {
-    jint value = 0;
-    for (jint i = 0; i < count; i++) {
-        jclass klass = (*env)->GetObjectClass(env, subject);
-        jmethodID next = (*env)->GetMethodID(env, klass, "next", "(I)I");
-        value = (*env)->CallIntMethod(env, subject, next, value);
-        (*env)->DeleteLocalRef(env, klass);
-    }
-    return value;
-}
-
 NATIVE(jint, staticByHandle, jint count) {
     jint value = 0;
     for (jint i = 0; i < count; i++) {
@@ -79,15 +68,6 @@ NATIVE(jint, staticByCachedId, jint count) {
     return value;
 }
 
-NATIVE(jint, staticByName, jclass klass, jint count) {
-    jint value = 0;
-    for (jint i = 0; i < count; i++) {
-        jmethodID next = (*env)->GetStaticMethodID(env, klass, "nextStatic", "(I)I");
-        value = (*env)->CallStaticIntMethod(env, klass, next, value);
-    }
-    return value;
-}
-
 NATIVE(void, constructByHandle, jint count) {
     for (jint i = 0; i < count; i++) {
         (*env)->DeleteLocalRef(env, prejni_new(env, ids.create, 1));
@@ -97,14 +77,5 @@ NATIVE(void, constructByHandle, jint count) {
 NATIVE(void, constructByCachedId, jint count) {
     for (jint i = 0; i < count; i++) {
         (*env)->DeleteLocalRef(env, (*env)->NewObject(env, cached.klass, cached.create, 1));
-    }
-}
-
-NATIVE(void, constructByName, jint count) {
-    for (jint i = 0; i < count; i++) {
-        jclass klass = (*env)->FindClass(env, SUBJECT);
-        jmethodID create = (*env)->GetMethodID(env, klass, "<init>", "(I)V");
-        (*env)->DeleteLocalRef(env, (*env)->NewObject(env, klass, create, 1));
-        (*env)->DeleteLocalRef(env, klass);
     }
 }

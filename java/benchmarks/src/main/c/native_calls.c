@@ -103,12 +103,3 @@ NATIVE(void, fillByCachedId, jobject object, jint seed) {
     (*env)->Set##Type##Field(env, object, cached.name, status.name);
     STATUS_FIELDS(SET_BY_ID)
 }
-
-NATIVE(void, fillByName, jobject object, jint seed) {
-    struct status status = status_of(seed);
-    jclass klass = (*env)->GetObjectClass(env, object);
-#define SET_BY_NAME(name, type, Type, descriptor)                                                  \
-    (*env)->Set##Type##Field(env, object, (*env)->GetFieldID(env, klass, #name, descriptor),       \
-                             status.name);
-    STATUS_FIELDS(SET_BY_NAME)
-}

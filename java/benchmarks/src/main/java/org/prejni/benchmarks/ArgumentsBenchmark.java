@@ -27,7 +27,6 @@ public class ArgumentsBenchmark {
   @Benchmark
   @Label("8 boxes")
   @Compare(with = "handCached", must = 2)
-  @Compare(with = "lookUp")
   public void walk() {
     Work.check(SUM, sumByWalker(boxes));
   }
@@ -48,13 +47,6 @@ public class ArgumentsBenchmark {
   }
 
   @Benchmark
-  @Label("look-up per call")
-  @WithoutAgent
-  public void lookUp() {
-    Work.check(SUM, sumByName(boxes));
-  }
-
-  @Benchmark
   @Label("6 boxes and 2 objects")
   @Compare(with = "mixedHandCached")
   public void walkMixed() {
@@ -71,6 +63,4 @@ public class ArgumentsBenchmark {
   private static native long sumByWalker(Object[] arguments);
 
   private static native long sumByCachedId(Object[] arguments);
-
-  private static native long sumByName(Object[] arguments);
 }

@@ -15,7 +15,11 @@ import org.prejni.benchmarks.harness.Since;
 import org.prejni.benchmarks.harness.Timed;
 import org.prejni.benchmarks.harness.WithoutAgent;
 
-/** An event callback, from one native thread that only calls back. */
+/**
+ * An event callback, from one native thread that does nothing but call the function that each peer
+ * would give the driver. LWJGL 2, JavaCPP, JOCL and JNA are never the fastest here, so only the
+ * inline callback is compared with them.
+ */
 @State(Scope.Thread)
 @Label("A callback from one native thread")
 public class CallbackBenchmark {
@@ -29,7 +33,6 @@ public class CallbackBenchmark {
   @Benchmark
   @Label("Inline callback")
   @Compare(with = "attachPerCall", must = 100, aim = 200)
-  @Compare(with = "lookUp")
   @Compare(with = "handTuned", until = 21)
   @Compare(with = "handTuned", must = 2, since = 22)
   @Compare(with = "ffm")
@@ -47,7 +50,6 @@ public class CallbackBenchmark {
   @Benchmark
   @Label("Callback to a method")
   @Compare(with = "attachPerCall", must = 100, aim = 200)
-  @Compare(with = "lookUp")
   @Compare(with = "handTuned")
   public void method() throws InterruptedException {
     withoutAllocating(NativeCallbacks::method);
@@ -56,7 +58,6 @@ public class CallbackBenchmark {
   @Benchmark
   @WithoutAgent
   @Label("Callback to a method, without the agent")
-  @Compare(with = "attachPerCall")
   @Compare(with = "handTuned")
   public void methodWithoutAgent() throws InterruptedException {
     withoutAllocating(NativeCallbacks::method);
@@ -81,20 +82,11 @@ public class CallbackBenchmark {
 
   @Benchmark
   @Label("Queued callback, until delivered")
-  @Compare(with = "attachPerCall")
   @Compare(with = "handTuned", must = 2, until = 21)
   @Compare(with = "handTuned", must = 1.2, since = 22)
   @Compare(with = "ffm", must = 1.2, since = 22)
   @Compare(with = "lwjgl3", must = 2, until = 21)
   @Compare(with = "lwjgl3", must = 1.2, since = 22)
-  @Compare(with = "lwjgl2", must = 2, until = 21)
-  @Compare(with = "lwjgl2", must = 1.2, since = 22)
-  @Compare(with = "javaCpp", must = 2, until = 21)
-  @Compare(with = "javaCpp", must = 1.2, since = 22)
-  @Compare(with = "jocl", must = 2, until = 21)
-  @Compare(with = "jocl", must = 1.2, since = 22)
-  @Compare(with = "jna", must = 2, until = 21)
-  @Compare(with = "jna", must = 1.2, since = 22)
   public void queued() throws InterruptedException {
     Timed.record(batches.run(NativeCallbacks::queued, LARGE).wholeNanos(), LARGE);
   }
@@ -125,7 +117,7 @@ public class CallbackBenchmark {
   @WithoutAgent
   @Label("LWJGL 2")
   public void lwjgl2() throws InterruptedException {
-    onCaller(PeerCallbacks::lwjgl2, SMALL);
+    onCaller(Lwjgl2::callbacks, SMALL);
   }
 
   @Benchmark
@@ -147,13 +139,6 @@ public class CallbackBenchmark {
   @Label("JNA")
   public void jna() throws InterruptedException {
     onCaller(PeerCallbacks::jna, MEDIUM);
-  }
-
-  @Benchmark
-  @WithoutAgent
-  @Label("JNI, looking up")
-  public void lookUp() throws InterruptedException {
-    onCaller(NativeCallbacks::lookUp, LARGE / 4);
   }
 
   @Benchmark

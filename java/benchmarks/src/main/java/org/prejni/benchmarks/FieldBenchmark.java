@@ -32,7 +32,6 @@ public class FieldBenchmark {
   @Benchmark
   @Label("Write")
   @Compare(with = "writeHandCached", must = 6, aim = 12)
-  @Compare(with = "writeLookUp")
   public void write() {
     writeByHandle(subject, next, BATCH);
     checkWritten();
@@ -56,17 +55,8 @@ public class FieldBenchmark {
   }
 
   @Benchmark
-  @Label("look-up per call")
-  @WithoutAgent
-  public void writeLookUp() {
-    writeByName(subject, next, BATCH);
-    checkWritten();
-  }
-
-  @Benchmark
   @Label("Read")
   @Compare(with = "readHandCached", must = 1, aim = 2)
-  @Compare(with = "readLookUp")
   public void read() {
     Work.check(BATCH * VALUE, readByHandle(subject, BATCH));
   }
@@ -87,16 +77,8 @@ public class FieldBenchmark {
   }
 
   @Benchmark
-  @Label("look-up per call")
-  @WithoutAgent
-  public void readLookUp() {
-    Work.check(BATCH * VALUE, readByName(subject, BATCH));
-  }
-
-  @Benchmark
   @Label("Read a static")
   @Compare(with = "readStaticHandCached", must = 6, aim = 12)
-  @Compare(with = "readStaticLookUp")
   public void readStatic() {
     Work.check(BATCH * VALUE, readStaticByHandle(BATCH));
   }
@@ -116,13 +98,6 @@ public class FieldBenchmark {
     Work.check(BATCH * VALUE, readStaticByCachedId(BATCH));
   }
 
-  @Benchmark
-  @Label("look-up per call")
-  @WithoutAgent
-  public void readStaticLookUp() {
-    Work.check(BATCH * VALUE, readStaticByName(Subject.class, BATCH));
-  }
-
   private void checkWritten() {
     next += BATCH;
     Work.check(next - 1, subject.value);
@@ -132,17 +107,11 @@ public class FieldBenchmark {
 
   private static native void writeByCachedId(Subject subject, long first, int count);
 
-  private static native void writeByName(Subject subject, long first, int count);
-
   private static native long readByHandle(Subject subject, int count);
 
   private static native long readByCachedId(Subject subject, int count);
 
-  private static native long readByName(Subject subject, int count);
-
   private static native long readStaticByHandle(int count);
 
   private static native long readStaticByCachedId(int count);
-
-  private static native long readStaticByName(Class<?> holder, int count);
 }

@@ -11,7 +11,9 @@ import org.prejni.benchmarks.harness.WithoutAgent;
 
 /**
  * What a binding pays once: finding 1,000 members of 50 loaded classes, and the first callback from
- * a new native thread. Each is timed inside a new JVM, so all of it is cold.
+ * a new native thread. Each is timed inside a new JVM, so all of it is cold. With a manifest, the
+ * agent has resolved the members before the bind. Binding also asks whether each class is
+ * initialised; these are.
  */
 @Label("First use")
 @Warmup(iterations = 0)

@@ -9,7 +9,13 @@ import org.prejni.benchmarks.harness.Label;
 import org.prejni.benchmarks.harness.Settings;
 import org.prejni.benchmarks.harness.Timed;
 
-/** Single JNI functions, in the loops of a library that caches its IDs and doesn't use prejni. */
+/**
+ * Single JNI functions, in the loops of a library that caches its IDs and doesn't use prejni. A row
+ * includes the release or deletion of what its function returns. The first row is the loop alone,
+ * which no function can beat. Of the rows that are left to the JVM, NewStringUTF and NewLocalRef
+ * pay for the agent's attempt; the others run the same code with and without the agent, and so show
+ * how far forks differ.
+ */
 @Label("Unmodified JNI functions")
 public class JniFunctionBenchmark extends Settings {
   static {

@@ -10,7 +10,7 @@ import java.nio.file.Path;
  * one is compiled apart and has a loader of its own.
  */
 final class Lwjgl2 extends URLClassLoader {
-  private static final String PACKAGE = "org.prejni.benchmarks.lwjgl2.";
+  private static final String ROUTE = "org.prejni.benchmarks.lwjgl2.Lwjgl2Callbacks";
   private static final Path CLASSES =
       Path.of(System.getProperty("prejni.build"), "java/prejni-benchmarks-lwjgl2/classes");
   private static final Lwjgl2 LOADER = new Lwjgl2();
@@ -19,10 +19,9 @@ final class Lwjgl2 extends URLClassLoader {
     super(new URL[] {url(CLASSES), url(Path.of("/usr/share/java/lwjgl.jar"))});
   }
 
-  /** An instance of a public class of that module. */
-  static <T> T create(String simpleName, Class<T> type) {
+  static CallbackRoute callbacks() {
     try {
-      return LOADER.loadClass(PACKAGE + simpleName).asSubclass(type).getConstructor().newInstance();
+      return LOADER.loadClass(ROUTE).asSubclass(CallbackRoute.class).getConstructor().newInstance();
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
     }

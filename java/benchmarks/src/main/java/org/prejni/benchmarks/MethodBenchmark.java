@@ -51,7 +51,6 @@ public class MethodBenchmark {
   @Benchmark
   @Label("Virtual call")
   @Compare(with = "virtualHandCached", maxExtraNanos = 2)
-  @Compare(with = "virtualLookUp")
   public void virtual() {
     Work.check(BATCH, virtualByHandle(subject, BATCH));
   }
@@ -64,16 +63,8 @@ public class MethodBenchmark {
   }
 
   @Benchmark
-  @Label("look-up per call")
-  @WithoutAgent
-  public void virtualLookUp() {
-    Work.check(BATCH, virtualByName(subject, BATCH));
-  }
-
-  @Benchmark
   @Label("Static call")
   @Compare(with = "staticCallHandCached", maxExtraNanos = 2)
-  @Compare(with = "staticCallLookUp")
   public void staticCall() {
     Work.check(BATCH, staticByHandle(BATCH));
   }
@@ -86,16 +77,8 @@ public class MethodBenchmark {
   }
 
   @Benchmark
-  @Label("look-up per call")
-  @WithoutAgent
-  public void staticCallLookUp() {
-    Work.check(BATCH, staticByName(Subject.class, BATCH));
-  }
-
-  @Benchmark
   @Label("Constructor")
   @Compare(with = "constructHandCached", maxExtraNanos = 2)
-  @Compare(with = "constructLookUp")
   public void construct() {
     constructByHandle(BATCH);
     Subject.checkConstructed();
@@ -109,29 +92,15 @@ public class MethodBenchmark {
     Subject.checkConstructed();
   }
 
-  @Benchmark
-  @Label("look-up per call")
-  @WithoutAgent
-  public void constructLookUp() {
-    constructByName(BATCH);
-    Subject.checkConstructed();
-  }
-
   private static native int virtualByHandle(Subject subject, int count);
 
   private static native int virtualByCachedId(Subject subject, int count);
-
-  private static native int virtualByName(Subject subject, int count);
 
   private static native int staticByHandle(int count);
 
   private static native int staticByCachedId(int count);
 
-  private static native int staticByName(Class<?> holder, int count);
-
   private static native void constructByHandle(int count);
 
   private static native void constructByCachedId(int count);
-
-  private static native void constructByName(int count);
 }

@@ -96,7 +96,6 @@ public class NativeCallBenchmark {
   @Benchmark
   @Label("Write 8 fields from a struct")
   @Compare(with = "eightFieldsHandCached", must = 4, aim = 7)
-  @Compare(with = "eightFieldsLookUp")
   public void eightFields() {
     fillByMapping(status, ++seed);
   }
@@ -123,13 +122,6 @@ public class NativeCallBenchmark {
     fillByCachedId(status, ++seed);
   }
 
-  @Benchmark
-  @Label("look-up per call")
-  @WithoutAgent
-  public void eightFieldsLookUp() {
-    fillByName(status, ++seed);
-  }
-
   private static native void open(Resource resource, long size);
 
   private static native long sizeByHandle(Resource resource);
@@ -143,6 +135,4 @@ public class NativeCallBenchmark {
   private static native void fillByHandle(Status status, int seed);
 
   private static native void fillByCachedId(Status status, int seed);
-
-  private static native void fillByName(Status status, int seed);
 }

@@ -13,7 +13,6 @@ final class NativeCallbacks {
     BY_DISPATCHER,
     BY_TOKEN,
     BY_CACHED_ID,
-    BY_NAME,
     BY_ATTACHING,
     IN_C;
 
@@ -73,11 +72,6 @@ final class NativeCallbacks {
   /** Attaches once, and keeps the JNIEnv and the method's ID. */
   static CallbackRoute handTuned() {
     return () -> Function.BY_CACHED_ID.add(globalReference(new Listener()));
-  }
-
-  /** Attaches once. */
-  static CallbackRoute lookUp() {
-    return () -> Function.BY_NAME.add(globalReference(new Listener()));
   }
 
   /** Keeps the method's ID. */

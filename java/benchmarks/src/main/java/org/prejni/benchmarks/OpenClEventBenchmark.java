@@ -15,10 +15,7 @@ import org.prejni.benchmarks.harness.WithoutAgent;
 import org.prejni.benchmarks.opencl.CPeer;
 import org.prejni.benchmarks.opencl.FfmPeer;
 import org.prejni.benchmarks.opencl.Fixture;
-import org.prejni.benchmarks.opencl.JavaCppPeer;
-import org.prejni.benchmarks.opencl.JnaPeer;
 import org.prejni.benchmarks.opencl.JniPeer;
-import org.prejni.benchmarks.opencl.JoclPeer;
 import org.prejni.benchmarks.opencl.Lwjgl3Peer;
 import org.prejni.benchmarks.opencl.Peer;
 import org.prejni.benchmarks.opencl.PrejniPeer;
@@ -28,7 +25,8 @@ import org.prejni.opencl.Dispatch;
  * A marker and its completion callback, from the enqueue until Java has heard of it, with the
  * registration and the driver's own work. A batch waits behind a user event, so that every callback
  * comes from the driver's thread. A single marker starts with the driver idle, and the caller
- * sleeps until its callback.
+ * sleeps until its callback. Most of that latency is the waking of PoCL's thread, which every peer
+ * pays, so a tie is the best there is.
  */
 @State(Scope.Thread)
 @Warmup(iterations = 6, time = 300, timeUnit = TimeUnit.MILLISECONDS)
@@ -44,17 +42,9 @@ public class OpenClEventBenchmark {
   @Benchmark
   @Label("A marker and its inline callback")
   @Compare(with = "lwjgl3", rows = SINGLE, must = 1)
-  @Compare(with = "lwjgl2", rows = SINGLE, must = 1)
-  @Compare(with = "jocl", rows = SINGLE, must = 1)
-  @Compare(with = "javaCpp", rows = SINGLE, must = 1)
-  @Compare(with = "jna", rows = SINGLE, must = 1)
   @Compare(with = "ffm", rows = SINGLE, must = 1)
   @Compare(with = "jni", rows = SINGLE, must = 1)
   @Compare(with = "lwjgl3", rows = MANY)
-  @Compare(with = "lwjgl2", rows = MANY)
-  @Compare(with = "jocl", rows = MANY)
-  @Compare(with = "javaCpp", rows = MANY)
-  @Compare(with = "jna", rows = MANY)
   @Compare(with = "ffm", rows = MANY)
   @Compare(with = "jni", rows = MANY)
   @Compare(with = "c")
@@ -65,10 +55,6 @@ public class OpenClEventBenchmark {
   @Benchmark
   @Label("A marker and its queued callback")
   @Compare(with = "lwjgl3")
-  @Compare(with = "lwjgl2")
-  @Compare(with = "jocl")
-  @Compare(with = "javaCpp")
-  @Compare(with = "jna")
   @Compare(with = "ffm")
   @Compare(with = "jni")
   @Compare(with = "c")
@@ -81,34 +67,6 @@ public class OpenClEventBenchmark {
   @Label("LWJGL 3")
   public void lwjgl3() throws InterruptedException {
     run(Lwjgl3Peer::new);
-  }
-
-  @Benchmark
-  @WithoutAgent
-  @Label("LWJGL 2")
-  public void lwjgl2() throws InterruptedException {
-    run(() -> Lwjgl2.create("Lwjgl2Peer", Peer.class));
-  }
-
-  @Benchmark
-  @WithoutAgent
-  @Label("JOCL")
-  public void jocl() throws InterruptedException {
-    run(JoclPeer::new);
-  }
-
-  @Benchmark
-  @WithoutAgent
-  @Label("JavaCPP")
-  public void javaCpp() throws InterruptedException {
-    run(JavaCppPeer::new);
-  }
-
-  @Benchmark
-  @WithoutAgent
-  @Label("JNA")
-  public void jna() throws InterruptedException {
-    run(JnaPeer::new);
   }
 
   @Benchmark

@@ -15,10 +15,7 @@ import org.prejni.benchmarks.harness.WithoutAgent;
 import org.prejni.benchmarks.opencl.CPeer;
 import org.prejni.benchmarks.opencl.FfmPeer;
 import org.prejni.benchmarks.opencl.Fixture;
-import org.prejni.benchmarks.opencl.JavaCppPeer;
-import org.prejni.benchmarks.opencl.JnaPeer;
 import org.prejni.benchmarks.opencl.JniPeer;
-import org.prejni.benchmarks.opencl.JoclPeer;
 import org.prejni.benchmarks.opencl.Lwjgl3Peer;
 import org.prejni.benchmarks.opencl.Peer;
 import org.prejni.benchmarks.opencl.PrejniPeer;
@@ -28,6 +25,10 @@ import org.prejni.opencl.Dispatch;
  * Sets eight arguments, all changed, and launches. The first row keeps the driver's threads out of
  * it: the launches wait behind a user event while they are enqueued, and the finish, in which
  * prejni releases their events, is timed once they have run. The second row times everything.
+ *
+ * <p>Every binding makes the same nine calls into the driver. The peers then release the event,
+ * while prejni keeps it to report the outcome. C that does the same is about as slow as hand-tuned
+ * JNI, so a tie with that is the floor.
  */
 @State(Scope.Thread)
 @Warmup(iterations = 6, time = 300, timeUnit = TimeUnit.MILLISECONDS)
@@ -49,10 +50,6 @@ public class OpenClLaunchBenchmark {
   @Benchmark
   @Label("Launch with boxed arguments")
   @Compare(with = "lwjgl3", rows = HELD, must = 1)
-  @Compare(with = "lwjgl2", rows = HELD, must = 1)
-  @Compare(with = "jocl", rows = HELD, must = 1)
-  @Compare(with = "javaCpp", rows = HELD, must = 1)
-  @Compare(with = "jna", rows = HELD, must = 1)
   @Compare(with = "ffm", rows = HELD, must = 1)
   @Compare(with = "jni", rows = HELD, must = 1)
   @Compare(with = "c", must = NEAR_C)
@@ -64,10 +61,6 @@ public class OpenClLaunchBenchmark {
   @Benchmark
   @Label("Launch with kept Arguments")
   @Compare(with = "lwjgl3", rows = HELD, must = 1)
-  @Compare(with = "lwjgl2", rows = HELD, must = 1)
-  @Compare(with = "jocl", rows = HELD, must = 1)
-  @Compare(with = "javaCpp", rows = HELD, must = 1)
-  @Compare(with = "jna", rows = HELD, must = 1)
   @Compare(with = "ffm", rows = HELD, must = 1)
   @Compare(with = "jni", rows = HELD, must = 1)
   @Compare(with = "c", must = NEAR_C)
@@ -81,34 +74,6 @@ public class OpenClLaunchBenchmark {
   @Label("LWJGL 3")
   public void lwjgl3() {
     run(Lwjgl3Peer::new);
-  }
-
-  @Benchmark
-  @WithoutAgent
-  @Label("LWJGL 2")
-  public void lwjgl2() {
-    run(() -> Lwjgl2.create("Lwjgl2Peer", Peer.class));
-  }
-
-  @Benchmark
-  @WithoutAgent
-  @Label("JOCL")
-  public void jocl() {
-    run(JoclPeer::new);
-  }
-
-  @Benchmark
-  @WithoutAgent
-  @Label("JavaCPP")
-  public void javaCpp() {
-    run(JavaCppPeer::new);
-  }
-
-  @Benchmark
-  @WithoutAgent
-  @Label("JNA")
-  public void jna() {
-    run(JnaPeer::new);
   }
 
   @Benchmark

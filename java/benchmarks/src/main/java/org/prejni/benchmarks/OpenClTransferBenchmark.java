@@ -3,7 +3,7 @@ package org.prejni.benchmarks;
 import java.nio.IntBuffer;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
@@ -17,18 +17,20 @@ import org.prejni.benchmarks.harness.WithoutAgent;
 import org.prejni.benchmarks.opencl.CPeer;
 import org.prejni.benchmarks.opencl.FfmPeer;
 import org.prejni.benchmarks.opencl.Fixture;
-import org.prejni.benchmarks.opencl.JavaCppPeer;
-import org.prejni.benchmarks.opencl.JnaPeer;
 import org.prejni.benchmarks.opencl.JniPeer;
-import org.prejni.benchmarks.opencl.JoclPeer;
+import org.prejni.benchmarks.opencl.JoclTransfers;
 import org.prejni.benchmarks.opencl.Lwjgl3Peer;
-import org.prejni.benchmarks.opencl.Peer;
 import org.prejni.benchmarks.opencl.PrejniPeer;
+import org.prejni.benchmarks.opencl.Transfers;
 import org.prejni.opencl.Dispatch;
 
 /**
  * Blocking writes and reads. JOCL pins an array across the driver's call, which holds up the
- * collector, so its array rows set no target. C has no arrays: its rows for them use native memory.
+ * collector, so its array rows set no target. The other peers copy an array through a direct buffer
+ * that they keep. C has no arrays: its rows for them use native memory.
+ *
+ * <p>A direct buffer's transfer is the same copy in PoCL for all, so those rows are ties. Small
+ * transfers are mostly the waking of threads, which prejni can save by spinning for a moment.
  */
 @State(Scope.Thread)
 @Warmup(iterations = 1, time = 1, timeUnit = TimeUnit.MILLISECONDS)
@@ -58,7 +60,7 @@ public class OpenClTransferBenchmark {
           new Size("1 MiB", 1 << 20, 8),
           new Size("64 MiB", LARGEST, 1));
   private final Fixture fixture = new Fixture(LARGEST);
-  private Peer peer;
+  private Transfers peer;
   private int stamp;
   private long writing;
   private long reading;
@@ -66,9 +68,6 @@ public class OpenClTransferBenchmark {
   @Benchmark
   @Label("Transfer")
   @Compare(with = "lwjgl3", must = 1)
-  @Compare(with = "lwjgl2", must = 1)
-  @Compare(with = "javaCpp", must = 1)
-  @Compare(with = "jna", must = 1)
   @Compare(with = "ffm", must = 1)
   @Compare(with = "jni", must = 1)
   @Compare(with = "jocl", rows = "direct", must = 1)
@@ -76,42 +75,21 @@ public class OpenClTransferBenchmark {
   @Compare(with = "c", rows = "64 MiB", must = 0.9)
   @Compare(with = "c", rows = "^(?!.*64 MiB)")
   public void prejni() {
-    run(() -> new PrejniPeer(Dispatch.INLINE, false));
+    run(objects -> new PrejniPeer(Dispatch.INLINE, false).on(objects));
   }
 
   @Benchmark
   @WithoutAgent
   @Label("LWJGL 3")
   public void lwjgl3() {
-    run(Lwjgl3Peer::new);
-  }
-
-  @Benchmark
-  @WithoutAgent
-  @Label("LWJGL 2")
-  public void lwjgl2() {
-    run(() -> Lwjgl2.create("Lwjgl2Peer", Peer.class));
+    run(objects -> new Lwjgl3Peer().on(objects));
   }
 
   @Benchmark
   @WithoutAgent
   @Label("JOCL")
   public void jocl() {
-    run(JoclPeer::new);
-  }
-
-  @Benchmark
-  @WithoutAgent
-  @Label("JavaCPP")
-  public void javaCpp() {
-    run(JavaCppPeer::new);
-  }
-
-  @Benchmark
-  @WithoutAgent
-  @Label("JNA")
-  public void jna() {
-    run(JnaPeer::new);
+    run(JoclTransfers::new);
   }
 
   @Benchmark
@@ -119,21 +97,21 @@ public class OpenClTransferBenchmark {
   @Since(22)
   @Label("FFM")
   public void ffm() {
-    run(FfmPeer::new);
+    run(objects -> new FfmPeer().on(objects));
   }
 
   @Benchmark
   @WithoutAgent
   @Label("hand-tuned JNI")
   public void jni() {
-    run(JniPeer::new);
+    run(objects -> new JniPeer().on(objects));
   }
 
   @Benchmark
   @WithoutAgent
   @Label("C")
   public void c() {
-    run(CPeer::new);
+    run(objects -> new CPeer().on(objects));
   }
 
   @TearDown
@@ -141,9 +119,9 @@ public class OpenClTransferBenchmark {
     fixture.close();
   }
 
-  private void run(Supplier<Peer> maker) {
+  private void run(Function<Fixture, Transfers> maker) {
     if (peer == null) {
-      peer = maker.get().on(fixture);
+      peer = maker.apply(fixture);
       for (int i = 0; i < WARM_UP; i++) {
         measure(sizes.subList(0, sizes.size() - 1));
       }

@@ -6,15 +6,14 @@ import com.sun.jna.CallbackThreadInitializer;
 import com.sun.jna.Native;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Field;
 import org.bytedeco.javacpp.Pointer;
 import org.bytedeco.opencl.Pfn_notify__cl_event_int_Pointer;
 import org.bytedeco.opencl._cl_event;
 import org.bytedeco.opencl.global.OpenCL;
 import org.jocl.CL;
-import org.jocl.NativePointerObject;
 import org.jocl.cl_event;
 import org.lwjgl.opencl.CLEventCallback;
+import org.prejni.benchmarks.opencl.JoclTransfers;
 
 /** The peers' event callbacks. Each route keeps its callback object alive. */
 final class PeerCallbacks {
@@ -38,10 +37,6 @@ final class PeerCallbacks {
     return () -> CallingThreads.add(callback.address(), 0);
   }
 
-  static CallbackRoute lwjgl2() {
-    return Lwjgl2.create("Lwjgl2Callbacks", CallbackRoute.class);
-  }
-
   static CallbackRoute javaCpp() {
     _cl_event target = new _cl_event(new Address(CallingThreads.event()));
     Pfn_notify__cl_event_int_Pointer callback =
@@ -56,15 +51,7 @@ final class PeerCallbacks {
 
   /** Its native callback attaches and detaches the thread, and frees its user data. */
   static CallbackRoute jocl() {
-    cl_event target = new cl_event();
-    try {
-      // JOCL cannot wrap a handle that it did not make.
-      Field handle = NativePointerObject.class.getDeclaredField("nativePointer");
-      handle.setAccessible(true);
-      handle.setLong(target, CallingThreads.event());
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    }
+    cl_event target = JoclTransfers.wrap(new cl_event(), CallingThreads.event());
     return new CallbackRoute() {
       @Override
       public void register() {

@@ -18,10 +18,7 @@ import org.lwjgl.PointerBuffer;
 import org.lwjgl.opencl.CLEventCallback;
 import org.lwjgl.system.MemoryStack;
 
-/**
- * LWJGL 3, with its MemoryStack and one callback object for all events. Its calls for arrays copy
- * them with GetIntArrayElements.
- */
+/** LWJGL 3, with its MemoryStack and one callback object for all events. */
 public final class Lwjgl3Peer extends RawPeer {
   private final CLEventCallback callback =
       CLEventCallback.create((event, status, data) -> arrive());
@@ -69,13 +66,5 @@ public final class Lwjgl3Peer extends RawPeer {
         reading
             ? clEnqueueReadBuffer(queue, device, true, 0, direct, null, null)
             : clEnqueueWriteBuffer(queue, device, true, 0, direct, null, null));
-  }
-
-  @Override
-  public void transfer(int[] array, boolean reading) {
-    check(
-        reading
-            ? clEnqueueReadBuffer(queue, device, true, 0, array, null, null)
-            : clEnqueueWriteBuffer(queue, device, true, 0, array, null, null));
   }
 }

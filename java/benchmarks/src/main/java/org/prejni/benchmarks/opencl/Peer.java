@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * has its result checked, and every launch and marker has an event, as prejni's do. A fork uses one
  * peer, so these calls are inlined.
  */
-public abstract class Peer {
+public abstract class Peer implements Transfers {
   protected static final int COMPLETE = 0;
 
   protected Fixture fixture;
@@ -44,10 +44,8 @@ public abstract class Peer {
 
   public abstract void finish();
 
-  /** Moves what remains of the fixture's direct buffer, which starts at 0, and blocks. */
-  public abstract void transfer(IntBuffer direct, boolean reading);
-
-  /** Moves a whole array and blocks. Without a call for arrays, users copy through a buffer. */
+  /** Through a kept direct buffer, which is faster than LWJGL's own call for arrays. */
+  @Override
   public void transfer(int[] array, boolean reading) {
     IntBuffer staging = fixture.direct.limit(array.length);
     if (!reading) {
@@ -88,14 +86,6 @@ public abstract class Peer {
       lastArrival = System.nanoTime();
       arrived.release();
     }
-  }
-
-  protected final long[] outHandles() {
-    return fixture.outs.stream().mapToLong(buffer -> buffer.handle()).toArray();
-  }
-
-  protected final long[] inHandles() {
-    return fixture.ins.stream().mapToLong(buffer -> buffer.handle()).toArray();
   }
 
   protected static void check(int code) {

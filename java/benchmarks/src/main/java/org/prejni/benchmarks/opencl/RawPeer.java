@@ -1,5 +1,7 @@
 package org.prejni.benchmarks.opencl;
 
+import org.prejni.opencl.DeviceBuffer;
+
 /** A peer whose handles are plain words. */
 abstract class RawPeer extends Peer {
   long queue;
@@ -12,8 +14,8 @@ abstract class RawPeer extends Peer {
   protected void open() {
     queue = fixture.queue.handle();
     device = fixture.device.handle();
-    outs = outHandles();
-    ins = inHandles();
+    outs = fixture.outs.stream().mapToLong(DeviceBuffer::handle).toArray();
+    ins = fixture.ins.stream().mapToLong(DeviceBuffer::handle).toArray();
   }
 
   @Override
