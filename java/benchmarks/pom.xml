@@ -13,6 +13,7 @@
     <jmh.version>1.37</jmh.version>
     <lwjgl.version>3.4.3</lwjgl.version>
     <javacpp.version>1.5.13</javacpp.version>
+    <debian.jars>/usr/share/java</debian.jars>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -110,6 +111,36 @@
       <artifactId>tree-sitter-json</artifactId>
       <version>0.23.0</version>
     </dependency>
+
+    <!-- Unmodified libraries, as Debian installs them. -->
+    <dependency>
+      <groupId>com.microsoft</groupId>
+      <artifactId>z3</artifactId>
+      <version>4.8.12</version>
+      <scope>system</scope>
+      <systemPath>${debian.jars}/com.microsoft.z3.jar</systemPath>
+    </dependency>
+    <dependency>
+      <groupId>org.hdfgroup</groupId>
+      <artifactId>hdf5</artifactId>
+      <version>1.10.8</version>
+      <scope>system</scope>
+      <systemPath>${debian.jars}/jarhdf5.jar</systemPath>
+    </dependency>
+    <dependency>
+      <groupId>org.jblas</groupId>
+      <artifactId>jblas</artifactId>
+      <version>1.2.4</version>
+      <scope>system</scope>
+      <systemPath>${debian.jars}/jblas.jar</systemPath>
+    </dependency>
+
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <version>5.13.4</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -124,6 +155,14 @@
               <version>${jmh.version}</version>
             </path>
           </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <prejni.source>${project.basedir}/../..</prejni.source>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>

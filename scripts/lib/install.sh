@@ -44,19 +44,22 @@ build_needs=(
 )
 demo_needs=("${build_needs[@]}" 'pocl-opencl-icd has_opencl_driver')
 test_build_needs=("${build_needs[@]}" 'g++ has_program c++' 'libcmocka-dev has_library cmocka')
-bench_needs=(
-    "${test_build_needs[@]}"
-    'pocl-opencl-icd has_pocl'
+bench_jar_needs=(
     'liblwjgl-java has_jar lwjgl'
     'libz3-java has_jar com.microsoft.z3'
     'jblas has_jar jblas'
     'libhdf5-java has_jar jarhdf5'
+)
+bench_needs=(
+    "${test_build_needs[@]}"
+    'pocl-opencl-icd has_pocl'
+    "${bench_jar_needs[@]}"
     'libslf4j-java has_jar slf4j-nop'
 )
 lint_needs=(
     "${test_build_needs[@]}"
     'git has_program git'
-    'liblwjgl-java has_jar lwjgl'
+    "${bench_jar_needs[@]}"
     'clang-format has_program clang-format'
     'clang-tidy has_program clang-tidy'
     'shellcheck has_program shellcheck'

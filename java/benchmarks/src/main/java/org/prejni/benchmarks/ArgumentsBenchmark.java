@@ -9,7 +9,6 @@ import org.prejni.benchmarks.harness.WithoutAgent;
 
 /** A whole native method that reads an {@code Object[]} of arguments, as for a kernel. */
 @State(Scope.Thread)
-@Label("Argument walker")
 public class ArgumentsBenchmark {
   private static final long SUM = 87_654_321;
 
@@ -25,14 +24,12 @@ public class ArgumentsBenchmark {
   };
 
   @Benchmark
-  @Label("8 boxes")
   @Compare(with = "handCached", must = 2)
   public void walk() {
     Work.check(SUM, sumByWalker(boxes));
   }
 
   @Benchmark
-  @Label("8 boxes, no agent")
   @WithoutAgent
   @Compare(with = "handCached")
   public void walkWithoutAgent() {
@@ -47,7 +44,6 @@ public class ArgumentsBenchmark {
   }
 
   @Benchmark
-  @Label("6 boxes and 2 objects")
   @Compare(with = "mixedHandCached")
   public void walkMixed() {
     Work.check(SUM, sumByWalker(mixed));

@@ -21,7 +21,6 @@ import org.prejni.benchmarks.harness.WithoutAgent;
  * inline callback is compared with them.
  */
 @State(Scope.Thread)
-@Label("A callback from one native thread")
 public class CallbackBenchmark {
   private final CallbackBatches batches = new CallbackBatches(1);
 
@@ -31,7 +30,6 @@ public class CallbackBenchmark {
   }
 
   @Benchmark
-  @Label("Inline callback")
   @Compare(with = "attachPerCall", must = 100, aim = 200)
   @Compare(with = "handTuned", until = 21)
   @Compare(with = "handTuned", must = 2, since = 22)
@@ -48,7 +46,6 @@ public class CallbackBenchmark {
   }
 
   @Benchmark
-  @Label("Callback to a method")
   @Compare(with = "attachPerCall", must = 100, aim = 200)
   @Compare(with = "handTuned")
   public void method() throws InterruptedException {
@@ -57,7 +54,6 @@ public class CallbackBenchmark {
 
   @Benchmark
   @WithoutAgent
-  @Label("Callback to a method, without the agent")
   @Compare(with = "handTuned")
   public void methodWithoutAgent() throws InterruptedException {
     withoutAllocating(NativeCallbacks::method);
@@ -65,7 +61,6 @@ public class CallbackBenchmark {
 
   /** While the dispatcher's thread is awake and draining. */
   @Benchmark
-  @Label("Queued callback: the caller's time")
   @Compare(with = "handTuned", must = 4)
   public void queuedCaller() throws InterruptedException {
     onCaller(NativeCallbacks::queued, LARGE);
@@ -73,7 +68,6 @@ public class CallbackBenchmark {
 
   /** A lone call finds the dispatcher's thread asleep, and pays the kernel to wake it. */
   @Benchmark
-  @Label("Queued callback after a pause: the caller's time")
   @Compare(with = "handTuned")
   public void queuedCallerAfterPause() throws InterruptedException {
     Thread.sleep(1);
@@ -81,7 +75,6 @@ public class CallbackBenchmark {
   }
 
   @Benchmark
-  @Label("Queued callback, until delivered")
   @Compare(with = "handTuned", must = 2, until = 21)
   @Compare(with = "handTuned", must = 1.2, since = 22)
   @Compare(with = "ffm", must = 1.2, since = 22)

@@ -18,7 +18,6 @@ import org.prejni.benchmarks.harness.WithoutAgent;
  * inline ones run side by side and share nothing; the queued ones run in order on one thread.
  */
 @State(Scope.Thread)
-@Label("Callbacks from 8 native threads")
 public class CallbackCrowdBenchmark {
   private final CallbackBatches batches = new CallbackBatches(8);
 
@@ -28,7 +27,6 @@ public class CallbackCrowdBenchmark {
   }
 
   @Benchmark
-  @Label("Queued callback from 8 threads, until delivered")
   @Compare(with = "handTuned", must = 2, until = 21)
   @Compare(with = "handTuned", must = 1.2, aim = 2, since = 22)
   @Compare(with = "ffm", must = 1.2, aim = 2, since = 22)

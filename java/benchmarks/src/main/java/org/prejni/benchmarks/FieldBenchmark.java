@@ -11,7 +11,6 @@ import org.prejni.benchmarks.harness.WithoutAgent;
 /** One field access, timed in a native loop so that the call into C does not count. */
 @State(Scope.Thread)
 @OperationsPerInvocation(FieldBenchmark.BATCH)
-@Label("Fields")
 public class FieldBenchmark {
   static final int BATCH = 10_000;
   private static final long VALUE = 42;
@@ -30,7 +29,6 @@ public class FieldBenchmark {
   private long next;
 
   @Benchmark
-  @Label("Write")
   @Compare(with = "writeHandCached", must = 6, aim = 12)
   public void write() {
     writeByHandle(subject, next, BATCH);
@@ -38,7 +36,6 @@ public class FieldBenchmark {
   }
 
   @Benchmark
-  @Label("Write, no agent")
   @WithoutAgent
   @Compare(with = "writeHandCached", maxExtraNanos = 2)
   public void writeWithoutAgent() {
@@ -55,14 +52,12 @@ public class FieldBenchmark {
   }
 
   @Benchmark
-  @Label("Read")
   @Compare(with = "readHandCached", must = 1, aim = 2)
   public void read() {
     Work.check(BATCH * VALUE, readByHandle(subject, BATCH));
   }
 
   @Benchmark
-  @Label("Read, no agent")
   @WithoutAgent
   @Compare(with = "readHandCached", maxExtraNanos = 2)
   public void readWithoutAgent() {
@@ -77,14 +72,12 @@ public class FieldBenchmark {
   }
 
   @Benchmark
-  @Label("Read a static")
   @Compare(with = "readStaticHandCached", must = 6, aim = 12)
   public void readStatic() {
     Work.check(BATCH * VALUE, readStaticByHandle(BATCH));
   }
 
   @Benchmark
-  @Label("Read a static, no agent")
   @WithoutAgent
   @Compare(with = "readStaticHandCached", maxExtraNanos = 2)
   public void readStaticWithoutAgent() {

@@ -15,7 +15,6 @@ import org.prejni.benchmarks.harness.WithoutAgent;
  * agent has resolved the members before the bind. Binding also asks whether each class is
  * initialised; these are.
  */
-@Label("First use")
 @Warmup(iterations = 0)
 public class FirstUseBenchmark {
   static final int CLASSES = 50;
@@ -47,14 +46,12 @@ public class FirstUseBenchmark {
   }
 
   @Benchmark
-  @Label("Agent, members in a manifest")
   @Compare(with = "plain", must = 1)
   public void listed() throws IOException, InterruptedException {
     run(true, true, true);
   }
 
   @Benchmark
-  @Label("Agent, no manifest")
   @Compare(with = "plain", must = 1)
   public void unlisted() throws IOException, InterruptedException {
     run(true, true, false);
@@ -62,7 +59,6 @@ public class FirstUseBenchmark {
 
   @Benchmark
   @WithoutAgent
-  @Label("No agent")
   @Compare(with = "plain")
   public void withoutAgent() throws IOException, InterruptedException {
     run(true, false, false);

@@ -22,7 +22,6 @@ import org.prejni.benchmarks.harness.WithoutAgent;
  */
 @State(Scope.Thread)
 @Fork(jvmArgsAppend = {"-Xms32m", "-Xmx32m", "-Xmn2m"})
-@Label("The gate")
 public class GateBenchmark {
   private static final int BATCH = 10_000;
   private static final GarbageCollectorMXBean YOUNG =
@@ -78,8 +77,7 @@ public class GateBenchmark {
   }
 
   @Benchmark
-  @Label("A young collection")
-  @Compare(with = "collectWithoutAgent", cost = true)
+  @Compare(with = "collectWithoutAgent")
   public void collect() {
     collectOnce();
   }

@@ -15,7 +15,6 @@ import org.prejni.benchmarks.harness.Since;
 import org.prejni.benchmarks.harness.WithoutAgent;
 
 /** What the agent costs a program that uses no JNI. */
-@Label("No JNI")
 public class JavaOnlyBenchmark {
   private static final int YIELDS = 1000;
 
@@ -50,8 +49,7 @@ public class JavaOnlyBenchmark {
   }
 
   @Benchmark
-  @Label("Define a class in a new loader")
-  @Compare(with = "loadClassPlain", cost = true)
+  @Compare(with = "loadClassPlain")
   public void loadClass(Definition state) {
     Work.check(10, new Loader().define(state.file).getFields().length);
   }
@@ -64,10 +62,9 @@ public class JavaOnlyBenchmark {
   }
 
   @Benchmark
-  @Label("Yield a virtual thread")
   @Since(21)
   @OperationsPerInvocation(YIELDS)
-  @Compare(with = "virtualYieldPlain", cost = true)
+  @Compare(with = "virtualYieldPlain")
   public void virtualYield(VirtualThreads state) throws InterruptedException, ExecutionException {
     Work.check(YIELDS, state.executor.submit(JavaOnlyBenchmark::yieldOften).get());
   }

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.prejni.benchmarks.harness.Compare;
-import org.prejni.benchmarks.harness.Label;
 import org.prejni.benchmarks.harness.Settings;
 import org.prejni.benchmarks.harness.Timed;
 
@@ -16,7 +15,6 @@ import org.prejni.benchmarks.harness.Timed;
  * pay for the agent's attempt; the others run the same code with and without the agent, and so show
  * how far forks differ.
  */
-@Label("Unmodified JNI functions")
 public class JniFunctionBenchmark extends Settings {
   static {
     System.loadLibrary("bench_jni_functions");
@@ -53,7 +51,6 @@ public class JniFunctionBenchmark extends Settings {
       List.of(prepare(new Subject(0), new byte[32], ByteBuffer.allocateDirect(32)));
 
   @Benchmark
-  @Label(G1)
   @Compare(with = "g1Plain", rows = "^Floor")
   @Compare(with = "g1Plain", rows = "^Set\\w*Field|^GetObject|Length|^Is", must = 4, aim = 7)
   @Compare(with = "g1Plain", rows = "^ExceptionCheck|Direct", must = 4, aim = 7)

@@ -13,7 +13,6 @@ import org.prejni.benchmarks.harness.WithoutAgent;
 
 /** Whole native calls that look their IDs up each time, with and without the agent. */
 @State(Scope.Thread)
-@Label("Unmodified")
 public class LookUpBenchmark {
   static {
     System.loadLibrary("bench_look_ups");
@@ -45,7 +44,6 @@ public class LookUpBenchmark {
   private final Subject subject = new Subject();
 
   @Benchmark
-  @Label("GetObjectClass, GetFieldID, GetLongField")
   @Compare(with = "fieldPlain", must = 3, aim = 4)
   public void field() {
     Work.check(subject.value0, readValue(subject));
@@ -59,7 +57,6 @@ public class LookUpBenchmark {
   }
 
   @Benchmark
-  @Label("FindClass, Long.valueOf")
   @Compare(with = "findClassPlain", must = 2, aim = 3)
   public void findClass() {
     Work.check(subject.value0, box(subject.value0));
@@ -73,7 +70,6 @@ public class LookUpBenchmark {
   }
 
   @Benchmark
-  @Label("A field name that classes share")
   @Compare(with = "sharedNamePlain", must = 1)
   public void sharedName(Namesakes all) {
     all.next = all.next + 1 == all.classes ? 0 : all.next + 1;

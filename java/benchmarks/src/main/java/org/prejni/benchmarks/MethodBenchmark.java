@@ -11,7 +11,6 @@ import org.prejni.benchmarks.harness.WithoutAgent;
 /** One call from C into Java, timed in a native loop. */
 @State(Scope.Thread)
 @OperationsPerInvocation(MethodBenchmark.BATCH)
-@Label("Methods")
 public class MethodBenchmark {
   static final int BATCH = 1000;
 
@@ -49,7 +48,6 @@ public class MethodBenchmark {
   private final Subject subject = new Subject();
 
   @Benchmark
-  @Label("Virtual call")
   @Compare(with = "virtualHandCached", maxExtraNanos = 2)
   public void virtual() {
     Work.check(BATCH, virtualByHandle(subject, BATCH));
@@ -63,7 +61,6 @@ public class MethodBenchmark {
   }
 
   @Benchmark
-  @Label("Static call")
   @Compare(with = "staticCallHandCached", maxExtraNanos = 2)
   public void staticCall() {
     Work.check(BATCH, staticByHandle(BATCH));
@@ -77,7 +74,6 @@ public class MethodBenchmark {
   }
 
   @Benchmark
-  @Label("Constructor")
   @Compare(with = "constructHandCached", maxExtraNanos = 2)
   public void construct() {
     constructByHandle(BATCH);

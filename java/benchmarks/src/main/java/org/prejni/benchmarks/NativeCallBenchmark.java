@@ -12,7 +12,6 @@ import org.prejni.benchmarks.harness.WithoutAgent;
 
 /** A whole native method, with the JVM's way into C and back. */
 @State(Scope.Thread)
-@Label("A native method")
 public class NativeCallBenchmark {
   private static final long SIZE = 4096;
 
@@ -64,7 +63,6 @@ public class NativeCallBenchmark {
   }
 
   @Benchmark
-  @Label("Read a peer")
   @Compare(with = "peerLookUp", must = 8, aim = 12)
   @Compare(with = "peerHandCached")
   public void peer() {
@@ -72,7 +70,6 @@ public class NativeCallBenchmark {
   }
 
   @Benchmark
-  @Label("Read a peer, no agent")
   @WithoutAgent
   @Compare(with = "peerHandCached", maxExtraNanos = 2)
   public void peerWithoutAgent() {
@@ -94,21 +91,18 @@ public class NativeCallBenchmark {
   }
 
   @Benchmark
-  @Label("Write 8 fields from a struct")
   @Compare(with = "eightFieldsHandCached", must = 4, aim = 7)
   public void eightFields() {
     fillByMapping(status, ++seed);
   }
 
   @Benchmark
-  @Label("Write 8 fields one by one")
   @Compare(with = "eightFieldsHandCached")
   public void eightFieldsOneByOne() {
     fillByHandle(status, ++seed);
   }
 
   @Benchmark
-  @Label("Write 8 fields from a struct, no agent")
   @WithoutAgent
   @Compare(with = "eightFieldsHandCached", maxExtraNanos = 8 * 2)
   public void eightFieldsWithoutAgent() {

@@ -30,7 +30,6 @@ import org.prejni.opencl.Dispatch;
  */
 @State(Scope.Thread)
 @Warmup(iterations = 6, time = 300, timeUnit = TimeUnit.MILLISECONDS)
-@Label("A marker and its callback, on PoCL")
 public class OpenClEventBenchmark {
   private static final String MANY = "in a batch";
   private static final String SINGLE = "one at a time";
@@ -40,7 +39,6 @@ public class OpenClEventBenchmark {
   private Peer peer;
 
   @Benchmark
-  @Label("A marker and its inline callback")
   @Compare(with = "lwjgl3", rows = SINGLE, must = 1)
   @Compare(with = "ffm", rows = SINGLE, must = 1)
   @Compare(with = "jni", rows = SINGLE, must = 1)
@@ -53,7 +51,6 @@ public class OpenClEventBenchmark {
   }
 
   @Benchmark
-  @Label("A marker and its queued callback")
   @Compare(with = "lwjgl3")
   @Compare(with = "ffm")
   @Compare(with = "jni")

@@ -51,10 +51,8 @@ import org.prejni.opencl.Context;
  */
 @State(Scope.Thread)
 @Warmup(iterations = 3, time = 1, timeUnit = TimeUnit.SECONDS)
-@Label("OpenCL jobs")
 public class OpenClJobBenchmark {
   private static final int MANY = 1000;
-  private static final long ROW_NANOS = 12_000_000;
 
   private final Context context = Fixture.newContext();
   private final Map<Integer, float[]> arrays = new HashMap<>();
@@ -73,7 +71,7 @@ public class OpenClJobBenchmark {
   @Compare(with = "lwjgl3", rows = "64 MiB", must = 1.2, aim = 1.5)
   @Compare(with = "lwjgl3Mapping", rows = "4 KiB|1 MiB", must = 1, aim = 1.5)
   @Compare(with = "lwjgl3Mapping", rows = "64 MiB", must = 1.2, aim = 1.5)
-  public void prejni() {
+  public void prejni() throws Exception {
     open(PrejniJobs::new);
     timeLaunches();
     timeArrays();
@@ -82,7 +80,7 @@ public class OpenClJobBenchmark {
   @Benchmark
   @WithoutAgent
   @Label("LWJGL 3")
-  public void lwjgl3() {
+  public void lwjgl3() throws Exception {
     open(shared -> new Lwjgl3Jobs(shared, false));
     timeLaunches();
     timeArrays();
@@ -91,7 +89,7 @@ public class OpenClJobBenchmark {
   @Benchmark
   @WithoutAgent
   @Label("LWJGL 3, mapping")
-  public void lwjgl3Mapping() {
+  public void lwjgl3Mapping() throws Exception {
     open(shared -> new Lwjgl3Jobs(shared, true));
     timeArrays();
   }
@@ -112,7 +110,7 @@ public class OpenClJobBenchmark {
     }
   }
 
-  private void timeLaunches() {
+  private void timeLaunches() throws Exception {
     launches += time("launch and join", 50, jobs::launchAndJoin);
     launches +=
         time("a default callback each, 1,000 in flight", 4 * MANY, n -> jobs.call(n, MANY, false));
@@ -123,7 +121,7 @@ public class OpenClJobBenchmark {
     Work.check(launches * Jobs.STEP, jobs.counter());
   }
 
-  private void timeArrays() {
+  private void timeArrays() throws Exception {
     timeArray("4 KiB", 4 << 10, 20);
     timeArray("1 MiB", 1 << 20, 2);
     // It would leave the JIT too few calls of the others.
@@ -132,7 +130,7 @@ public class OpenClJobBenchmark {
     }
   }
 
-  private void timeArray(String size, int bytes, int batch) {
+  private void timeArray(String size, int bytes, int batch) throws Exception {
     time(
         "an array there and back, " + size,
         batch,
@@ -170,21 +168,7 @@ public class OpenClJobBenchmark {
     }
   }
 
-  /** Runs one batch untimed and then some timed, and returns the number of launches in all. */
-  private static long time(String row, int batch, IntConsumer job) {
-    if (!Timed.isWanted(row)) {
-      return 0;
-    }
-    job.accept(batch);
-    long count = 0;
-    long start = System.nanoTime();
-    long elapsed;
-    do {
-      job.accept(batch);
-      count += batch;
-      elapsed = System.nanoTime() - start;
-    } while (elapsed < ROW_NANOS);
-    Timed.record(row, elapsed, count);
-    return batch + count;
+  private static long time(String row, int batch, IntConsumer job) throws Exception {
+    return Timed.repeat(row, batch, () -> job.accept(batch));
   }
 }

@@ -32,7 +32,6 @@ import org.prejni.opencl.Dispatch;
  */
 @State(Scope.Thread)
 @Warmup(iterations = 6, time = 300, timeUnit = TimeUnit.MILLISECONDS)
-@Label("Set 8 arguments and launch, on PoCL")
 public class OpenClLaunchBenchmark {
   private static final String HELD = "the caller's time";
   private static final int BATCH = 200;
@@ -48,7 +47,6 @@ public class OpenClLaunchBenchmark {
   private long batches;
 
   @Benchmark
-  @Label("Launch with boxed arguments")
   @Compare(with = "lwjgl3", rows = HELD, must = 1)
   @Compare(with = "ffm", rows = HELD, must = 1)
   @Compare(with = "jni", rows = HELD, must = 1)
@@ -59,7 +57,6 @@ public class OpenClLaunchBenchmark {
   }
 
   @Benchmark
-  @Label("Launch with kept Arguments")
   @Compare(with = "lwjgl3", rows = HELD, must = 1)
   @Compare(with = "ffm", rows = HELD, must = 1)
   @Compare(with = "jni", rows = HELD, must = 1)

@@ -34,7 +34,6 @@ import org.prejni.opencl.Dispatch;
  */
 @State(Scope.Thread)
 @Warmup(iterations = 1, time = 1, timeUnit = TimeUnit.MILLISECONDS)
-@Label("Blocking transfers, on PoCL")
 public class OpenClTransferBenchmark {
   private static final int LARGEST = 64 << 20;
 
@@ -66,7 +65,6 @@ public class OpenClTransferBenchmark {
   private long reading;
 
   @Benchmark
-  @Label("Transfer")
   @Compare(with = "lwjgl3", must = 1)
   @Compare(with = "ffm", must = 1)
   @Compare(with = "jni", must = 1)

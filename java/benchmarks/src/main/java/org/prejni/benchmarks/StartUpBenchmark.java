@@ -19,7 +19,6 @@ import org.prejni.benchmarks.harness.WithoutAgent;
 
 /** Whole JVMs, from start to exit, with and without the agent. */
 @Warmup(iterations = 0)
-@Label("Start and exit")
 public class StartUpBenchmark {
   private static final int FIELDS_PER_CLASS = 100;
 
@@ -79,7 +78,6 @@ public class StartUpBenchmark {
   }
 
   @Benchmark
-  @Label("An empty JVM")
   @Compare(with = "emptyJvmPlain", must = 0.909)
   public void emptyJvm() throws IOException, InterruptedException {
     start(true, List.of());
@@ -93,7 +91,6 @@ public class StartUpBenchmark {
   }
 
   @Benchmark
-  @Label("200 jars, 20 with manifests of 300 classes")
   @Compare(with = "manyJarsPlain", maxExtraNanos = 50e6)
   public void manyJars(Jars jars) throws IOException, InterruptedException {
     start(true, jars.paths);
@@ -107,8 +104,7 @@ public class StartUpBenchmark {
   }
 
   @Benchmark
-  @Label("Resolve a manifest")
-  @Compare(with = "manyMembersPlain", cost = true)
+  @Compare(with = "manyMembersPlain")
   @Measurement(iterations = 3)
   public void manyMembers(Members jar) throws IOException, InterruptedException {
     jar.bytesWithAgent = load(true, jar);

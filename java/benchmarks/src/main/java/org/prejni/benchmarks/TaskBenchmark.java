@@ -6,32 +6,32 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 import org.prejni.benchmarks.harness.Compare;
-import org.prejni.benchmarks.harness.Label;
 import org.prejni.benchmarks.harness.Settings;
 import org.prejni.benchmarks.harness.Timed;
 import org.prejni.benchmarks.tasks.DuckDbTask;
+import org.prejni.benchmarks.tasks.Hdf5Task;
 import org.prejni.benchmarks.tasks.JnaTask;
 import org.prejni.benchmarks.tasks.RocksDbTask;
 import org.prejni.benchmarks.tasks.SqliteFunctionTask;
 import org.prejni.benchmarks.tasks.SqliteRowsTask;
 import org.prejni.benchmarks.tasks.Task;
 import org.prejni.benchmarks.tasks.TreeSitterTask;
+import org.prejni.benchmarks.tasks.Z3Task;
 import org.prejni.benchmarks.tasks.ZstdTask;
 import org.rocksdb.RocksDBException;
 
-/** Whole tasks on libraries as Maven Central has them. */
-@Label("Unmodified libraries: whole tasks")
+/**
+ * Whole tasks on libraries as Maven Central has them, and on Debian's HDF5 and Z3. They warm up
+ * together for 12 s. In a turn, each runs once untimed and then for at least 12 ms.
+ */
 @Warmup(iterations = 4, time = 3)
 public class TaskBenchmark extends Settings {
-  private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(12);
-
   /** Every run, in every setting, must give the checksum. */
   private record Entry(String name, Task task, long checksum) {
     void run() throws Exception {
@@ -67,7 +67,9 @@ public class TaskBenchmark extends Settings {
                 RocksDbTask.orderedNatively(folder.resolve("native")),
                 0x9a4173eb68a2a42dL),
             new Entry("DuckDB", duckDb, 0x15faeb372b1d0206L),
-            new Entry("tree-sitter", new TreeSitterTask(folder), 0x6db9b0abcf44634cL));
+            new Entry("tree-sitter", new TreeSitterTask(folder), 0x6db9b0abcf44634cL),
+            new Entry("HDF5", new Hdf5Task(folder.resolve("series.h5")), 0xc121c899515d9200L),
+            new Entry("Z3", new Z3Task(), 0x72d8bc0bL));
   }
 
   @TearDown
@@ -83,7 +85,6 @@ public class TaskBenchmark extends Settings {
   }
 
   @Benchmark
-  @Label(G1)
   @Compare(with = "g1Plain", rows = "sqlite rows", must = 1.4, aim = 1.7)
   @Compare(with = "g1Plain", rows = "sqlite functions", must = 1.5, aim = 2)
   @Compare(with = "g1Plain", rows = "comparator", must = 1.4, aim = 1.8)
@@ -92,6 +93,7 @@ public class TaskBenchmark extends Settings {
   @Compare(with = "g1Plain", rows = "RocksDB$", must = 1.1, aim = 1.2)
   @Compare(with = "g1Plain", rows = "DuckDB", must = 1.1, aim = 1.3)
   @Compare(with = "g1Plain", rows = "tree-sitter", must = 4.5, aim = 5.5)
+  @Compare(with = "g1Plain", rows = "HDF5|Z3", must = NO_SLOWER)
   public void g1() throws Exception {
     timeRows();
   }
@@ -99,17 +101,7 @@ public class TaskBenchmark extends Settings {
   @Override
   protected void timeRows() throws Exception {
     for (Entry entry : entries) {
-      // Not timed: the other tasks have had the processor's caches.
-      entry.run();
-      long start = System.nanoTime();
-      long elapsed;
-      int runs = 0;
-      do {
-        entry.run();
-        runs++;
-        elapsed = System.nanoTime() - start;
-      } while (elapsed < SLICE_NANOS);
-      Timed.record(entry.name(), elapsed, runs);
+      Timed.repeat(entry.name(), 1, entry::run);
     }
   }
 }

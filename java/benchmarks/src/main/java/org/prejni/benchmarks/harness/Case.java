@@ -1,6 +1,5 @@
 package org.prejni.benchmarks.harness;
 
-import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
@@ -18,7 +17,8 @@ record Case(Class<?> owner, String method) {
   }
 
   String label() {
-    return label(reflect(), method);
+    Label label = reflect().getAnnotation(Label.class);
+    return label == null ? method : label.value();
   }
 
   boolean usesAgent() {
@@ -54,10 +54,5 @@ record Case(Class<?> owner, String method) {
         .filter(candidate -> candidate.getName().equals(method))
         .findFirst()
         .orElseThrow(() -> new IllegalStateException("there is no benchmark " + name()));
-  }
-
-  static String label(AnnotatedElement element, String otherwise) {
-    Label label = element.getAnnotation(Label.class);
-    return label == null ? otherwise : label.value();
   }
 }

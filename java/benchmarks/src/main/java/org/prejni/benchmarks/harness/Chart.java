@@ -1,81 +1,70 @@
 package org.prejni.benchmarks.harness;
 
-import java.io.IOException;
-import java.io.Writer;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import java.io.StringWriter;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
+import org.prejni.benchmarks.harness.Published.Place;
 
-/** For each work that must reach a ratio, the speed-up over the closest baseline, as an SVG. */
+/** The page's first table as an SVG: a bar from 1 for each row and JDK, on a logarithmic scale. */
 final class Chart {
-  private static final int LEFT = 400;
-  private static final int WIDTH = 1000;
+  private static final int LEFT = 350;
+  private static final int WIDTH = 900;
   private static final int TOP = 56;
-  private static final int HEADING = 18;
-  private static final int BAR = 12;
-  private static final int PER_DOUBLING = 38;
-  private static final double LEAST = 0.125;
-  private static final double MOST = 512;
+  private static final int BAR = 14;
+  private static final int PER_DOUBLING = 90;
+  private static final double LEAST = 0.25;
+  private static final double MOST = 8;
   private static final List<String> COLOURS = List.of("#e69f00", "#0072b2", "#009e73");
 
-  private final List<Integer> jdks;
-
-  /** By topic, by work, and by the JDK's index. */
-  private final Map<String, Map<String, Map<Integer, Bar>>> bars = new LinkedHashMap<>();
-
+  private final Figures figures;
   private XMLStreamWriter svg;
 
-  Chart(List<Bar> candidates) {
-    jdks = candidates.stream().map(Bar::jdk).distinct().sorted().toList();
-    for (Bar bar : candidates) {
-      bars.computeIfAbsent(bar.topic(), topic -> new LinkedHashMap<>())
-          .computeIfAbsent(bar.work(), work -> new TreeMap<>())
-          .merge(
-              jdks.indexOf(bar.jdk()), bar, (one, other) -> room(one) <= room(other) ? one : other);
-    }
+  Chart(Figures figures) {
+    this.figures = figures;
   }
 
-  void write(Path file) throws IOException, XMLStreamException {
-    int pitch = BAR * jdks.size() + 6;
-    int height =
-        TOP + pitch * bars.values().stream().mapToInt(Map::size).sum() + HEADING * bars.size() + 8;
-    try (Writer out = Files.newBufferedWriter(file)) {
-      svg = XMLOutputFactory.newFactory().createXMLStreamWriter(out);
-      svg.writeStartElement("svg");
-      svg.writeDefaultNamespace("http://www.w3.org/2000/svg");
-      attributes("width", WIDTH, "height", height, "font-family", "sans-serif", "font-size", 11);
-      box(0, 0, WIDTH, height, "white");
-      drawScale(height);
-      int y = TOP;
-      for (Map.Entry<String, Map<String, Map<Integer, Bar>>> topic : bars.entrySet()) {
-        box(0, y, LEFT - 4, HEADING - 3, "#eee");
-        text(8, y + BAR, "start", topic.getKey());
-        y += HEADING;
-        for (Map.Entry<String, Map<Integer, Bar>> work : topic.getValue().entrySet()) {
-          text(LEFT - 8, y + pitch / 2, "end", work.getKey());
-          for (Map.Entry<Integer, Bar> bar : work.getValue().entrySet()) {
-            drawBar(bar.getValue(), y + BAR * bar.getKey(), colour(bar.getKey()));
-          }
-          y += pitch;
+  String svg() {
+    StringWriter out = new StringWriter();
+    try {
+      svg = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out);
+      draw(figures.measured(Place.HEADLINE, Place.SPEED), figures.jdks());
+      svg.close();
+    } catch (XMLStreamException e) {
+      throw new IllegalStateException(e);
+    }
+    return out + "\n";
+  }
+
+  private void draw(List<Published> rows, List<Integer> jdks) throws XMLStreamException {
+    int pitch = BAR * jdks.size() + 10;
+    int height = TOP + pitch * rows.size();
+    svg.writeStartElement("svg");
+    svg.writeDefaultNamespace("http://www.w3.org/2000/svg");
+    attributes("width", WIDTH, "height", height, "font-family", "sans-serif", "font-size", 12);
+    box(0, 0, WIDTH, height, "white");
+    drawScale(height, jdks);
+    int y = TOP;
+    for (Published published : rows) {
+      text(LEFT - 8, y + pitch / 2 - 2, "end", published.work());
+      for (int i = 0; i < jdks.size(); i++) {
+        Optional<Row> row = figures.againstFastest(published, jdks.get(i));
+        if (row.isPresent()) {
+          drawBar(row.get(), y + BAR * i, colour(i));
         }
       }
-      svg.writeEndElement();
-      svg.close();
-      out.write('\n');
+      y += pitch;
     }
+    svg.writeEndElement();
   }
 
-  private void drawScale(int height) throws XMLStreamException {
-    text(8, 20, "start", "Times as fast as the baseline named; red marks the target");
+  private void drawScale(int height, List<Integer> jdks) throws XMLStreamException {
+    text(LEFT - 8, 21, "end", "Times as fast as the fastest peer");
     for (int i = 0; i < jdks.size(); i++) {
-      box(LEFT + 90 * i, 10, BAR, BAR, colour(i));
-      text(LEFT + 90 * i + BAR + 4, 20, "start", "JDK " + jdks.get(i));
+      box(x(1) + 90 * i, 10, BAR, BAR, colour(i));
+      text(x(1) + 90 * i + BAR + 4, 21, "start", "JDK " + jdks.get(i));
     }
     for (double ratio = LEAST; ratio <= MOST; ratio *= 2) {
       box(x(ratio), TOP - 6, 1, height - TOP, ratio == 1 ? "#555" : "#e4e4e4");
@@ -83,21 +72,14 @@ final class Chart {
     }
   }
 
-  private void drawBar(Bar bar, int y, String colour) throws XMLStreamException {
-    Estimate ratio = bar.timesAsFast();
+  private void drawBar(Row row, int y, String colour) throws XMLStreamException {
+    Estimate ratio = row.timesAsFast();
     int end = x(ratio.value());
     box(Math.min(end, x(1)), y, Math.abs(end - x(1)), BAR - 2, colour);
     int low = x(ratio.value() - ratio.error());
     int high = x(ratio.value() + ratio.error());
     box(low, y + BAR / 2 - 1, high - low, 1, "black");
-    int must = x(bar.must());
-    box(must - 1, y - 1, 2, BAR, "#d00");
-    String words = ratio.withoutError() + " × " + bar.baseline() + (bar.missed() ? ", missed" : "");
-    text(Math.max(Math.max(high, must), x(1)) + 6, y + BAR - 3, "start", words);
-  }
-
-  private static double room(Bar bar) {
-    return bar.timesAsFast().value() / bar.must();
+    text(Math.max(high, x(1)) + 6, y + BAR - 4, "start", row.roundedRatio());
   }
 
   private static String colour(int jdkIndex) {

@@ -6,7 +6,10 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Declares a row of the report: this benchmark beside a baseline, and what it has to reach. */
+/**
+ * Declares a row of the report: this benchmark beside a baseline, and what it has to reach. Of the
+ * baselines that have the same target, only the fastest gets a verdict.
+ */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 @Repeatable(Compare.List.class)
@@ -22,9 +25,6 @@ public @interface Compare {
 
   /** How many nanoseconds it may take beyond the baseline. */
   double maxExtraNanos() default Double.POSITIVE_INFINITY;
-
-  /** Whether the docs give the extra time, and not the ratio. */
-  boolean cost() default false;
 
   /** The first JDK that this comparison is for. */
   int since() default 0;

@@ -6,25 +6,25 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.util.ListStatistics;
 
-/** A figure and half the width of its 99% confidence interval. */
+/**
+ * A figure and half the width of its 95% confidence interval. Times come as a list of turns for
+ * each round. The turns of one JVM share its compiled code and its threads' places, so the error is
+ * taken from the rounds' means, and from the turns only if there is one round.
+ */
 record Estimate(double value, double error) {
   /** The geometric mean, so that the ratio of two is the mean of their ratios. */
-  static Estimate of(List<Double> times) {
+  static Estimate of(List<List<Double>> times) {
     return mean(times, times, (time, same) -> Math.log(time)).exp();
   }
 
   /** From the pairs of times that were taken in one turn. */
-  static Estimate ratio(List<Double> first, List<Double> second) {
+  static Estimate ratio(List<List<Double>> first, List<List<Double>> second) {
     return mean(first, second, (a, b) -> Math.log(a / b)).exp();
   }
 
   /** From the pairs of times that were taken in one turn. */
-  static Estimate difference(List<Double> first, List<Double> second) {
+  static Estimate difference(List<List<Double>> first, List<List<Double>> second) {
     return mean(first, second, (a, b) -> a - b);
-  }
-
-  boolean spans(double limit) {
-    return Math.abs(value - limit) <= error;
   }
 
   /** As a time, if it is in nanoseconds. */
@@ -68,12 +68,24 @@ record Estimate(double value, double error) {
     return new Estimate(Math.exp(value), Math.exp(value) * Math.expm1(error));
   }
 
-  private static Estimate mean(List<Double> first, List<Double> second, DoubleBinaryOperator pair) {
-    ListStatistics statistics =
-        new ListStatistics(
-            IntStream.range(0, first.size())
-                .mapToDouble(i -> pair.applyAsDouble(first.get(i), second.get(i)))
-                .toArray());
-    return new Estimate(statistics.getMean(), statistics.getMeanErrorAt(0.99));
+  private static Estimate mean(
+      List<List<Double>> first, List<List<Double>> second, DoubleBinaryOperator pair) {
+    List<ListStatistics> rounds =
+        IntStream.range(0, first.size())
+            .mapToObj(round -> pairs(first.get(round), second.get(round), pair))
+            .toList();
+    ListStatistics samples =
+        rounds.size() == 1
+            ? rounds.get(0)
+            : new ListStatistics(rounds.stream().mapToDouble(ListStatistics::getMean).toArray());
+    return new Estimate(samples.getMean(), samples.getMeanErrorAt(0.95));
+  }
+
+  private static ListStatistics pairs(
+      List<Double> first, List<Double> second, DoubleBinaryOperator pair) {
+    return new ListStatistics(
+        IntStream.range(0, first.size())
+            .mapToDouble(i -> pair.applyAsDouble(first.get(i), second.get(i)))
+            .toArray());
   }
 }

@@ -5,12 +5,9 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/**
- * What the docs call a benchmark. Baselines of one class that have one label share a column of its
- * table. A class's label heads its bars in the chart.
- */
+/** What the report and the docs call a baseline. */
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.TYPE, ElementType.METHOD})
+@Target(ElementType.METHOD)
 public @interface Label {
   String value();
 }

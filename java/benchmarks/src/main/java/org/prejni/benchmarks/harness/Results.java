@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.results.BenchmarkResult;
-import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.results.format.ResultFormatFactory;
 import org.openjdk.jmh.results.format.ResultFormatType;
@@ -39,53 +39,47 @@ final class Results {
 
   private List<Row> rows(Trial trial, Compare compare) {
     Trial baseline = trial.baseline(compare);
-    Map<String, List<Double>> theirs = times(baseline);
+    Pattern compared = Pattern.compile(compare.rows());
     List<Row> rows = new ArrayList<>();
-    times(trial)
-        .forEach(
-            (name, own) -> {
-              List<Double> other = theirs.get(name);
-              if (other == null
-                  || !Timed.isWanted(name)
-                  || !Pattern.compile(compare.rows()).matcher(name).find()) {
-                return;
-              }
-              if (own.size() != other.size()) {
-                throw new IllegalStateException(
-                    trial + " must time " + name + " in each iteration");
-              }
-              rows.add(
-                  new Row(
-                      trial.benchmark().owner().getSimpleName(),
-                      side(trial, own),
-                      variant(trial, name),
-                      side(baseline, other),
-                      Estimate.ratio(other, own),
-                      Estimate.difference(own, other),
-                      Goal.of(compare),
-                      compare.cost(),
-                      Settings.class.isAssignableFrom(trial.benchmark().owner())));
-            });
+    for (String name : names(trial)) {
+      if (Timed.isWanted(name) && compared.matcher(name).find() && names(baseline).contains(name)) {
+        List<List<Double>> own = times(trial, name);
+        List<List<Double>> other = times(baseline, name);
+        rows.add(
+            new Row(
+                trial.benchmark().name(),
+                variant(trial, name),
+                baseline.benchmark().label(),
+                Estimate.of(own),
+                Estimate.of(other),
+                Estimate.ratio(other, own),
+                Estimate.difference(own, other),
+                Goal.of(compare)));
+      }
+    }
     if (rows.isEmpty() && Timed.isWanted("")) {
       throw new IllegalStateException(trial + " has no row to compare with " + baseline);
     }
     return rows;
   }
 
-  /** By row, in the order of the turns. */
-  private Map<String, List<Double>> times(Trial trial) {
-    Map<String, List<Double>> times = new LinkedHashMap<>();
-    for (BenchmarkResult fork : runs.get(trial).getBenchmarkResults()) {
-      for (IterationResult turn : fork.getIterationResults()) {
-        Turnstile.rows(turn)
-            .forEach((name, time) -> times.computeIfAbsent(name, n -> new ArrayList<>()).add(time));
-      }
-    }
-    return times;
+  private Set<String> names(Trial trial) {
+    BenchmarkResult firstRound = runs.get(trial).getBenchmarkResults().iterator().next();
+    return Turnstile.rows(firstRound.getIterationResults().iterator().next()).keySet();
   }
 
-  private static Row.Side side(Trial trial, List<Double> times) {
-    return new Row.Side(trial.benchmark().method(), trial.benchmark().label(), Estimate.of(times));
+  /** For each round, the row's time in each turn. */
+  private List<List<Double>> times(Trial trial, String name) {
+    List<List<Double>> rounds = new ArrayList<>();
+    for (BenchmarkResult fork : runs.get(trial).getBenchmarkResults()) {
+      List<Double> turns =
+          fork.getIterationResults().stream().map(turn -> Turnstile.rows(turn).get(name)).toList();
+      if (turns.contains(null)) {
+        throw new IllegalStateException(trial + " must time " + name + " in each iteration");
+      }
+      rounds.add(turns);
+    }
+    return rounds;
   }
 
   private static String variant(Trial trial, String row) {

@@ -1,46 +1,68 @@
 package org.prejni.benchmarks.harness;
 
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+
 /**
- * One comparison, as the JSON holds it. Times are nanoseconds an operation. In a class of {@link
- * Settings}, the subject is a setting and the variant is the work.
+ * One comparison, as the JSON holds it. Times are nanoseconds an operation.
+ *
+ * @param benchmark as Class.method
+ * @param variant its parameters, and the name of its {@link Timed} row
+ * @param peer the baseline's {@link Label}
  */
 record Row(
-    String benchmarkClass,
-    Side subject,
+    String benchmark,
     String variant,
-    Side baseline,
+    String peer,
+    Estimate time,
+    Estimate peerTime,
     Estimate timesAsFast,
     Estimate extraTime,
-    Goal goal,
-    boolean isCost,
-    boolean isSetting) {
-  /** A benchmark method, its label and its time. */
-  record Side(String method, String label, Estimate time) {}
+    Goal goal) {
+  /** The row of the fastest peer comes first. */
+  static final Comparator<Row> BY_RATIO = Comparator.comparing(row -> row.timesAsFast.value());
 
-  /** What names its line in the docs' table. */
-  String work() {
-    return isSetting ? variant : subject.label + (variant.isEmpty() ? "" : ": " + variant);
-  }
-
-  /** What names its column. */
-  String column() {
-    return isSetting ? subject.label : baseline.label;
-  }
-
-  boolean missed() {
-    return (goal.must() != null && timesAsFast.value() < goal.must())
-        || (goal.maxExtraNanos() != null && extraTime.value() > goal.maxExtraNanos());
-  }
-
-  String verdict() {
-    if (goal.toString().isEmpty()) {
-      return "";
+  /**
+   * One row for each target. Of the peers that a work has the same target against, the fastest
+   * counts, unless a steadier one shows a loss that the fastest one's error leaves open.
+   */
+  static List<Row> judged(List<Row> rows) {
+    BinaryOperator<Row> hardest =
+        BinaryOperator.minBy(Comparator.comparing(Row::verdict).thenComparing(BY_RATIO));
+    Map<List<Object>, Row> byTarget = new LinkedHashMap<>();
+    for (Row row : rows) {
+      if (row.verdict() != Verdict.NO_TARGET) {
+        byTarget.merge(List.of(row.benchmark, row.variant, row.goal), row, hardest);
+      }
     }
-    boolean belowAim = goal.aim() != null && timesAsFast.value() < goal.aim();
-    String word = missed() ? "MISSED" : belowAim ? "below aim" : "met";
-    boolean close =
-        (goal.must() != null && timesAsFast.spans(goal.must()))
-            || (goal.maxExtraNanos() != null && extraTime.spans(goal.maxExtraNanos()));
-    return close ? word + ", limit within error" : word;
+    return List.copyOf(byTarget.values());
+  }
+
+  static List<Row> missed(List<Row> rows) {
+    return judged(rows).stream().filter(row -> row.verdict() == Verdict.MISSED).toList();
+  }
+
+  Verdict verdict() {
+    Verdict ofRatio =
+        goal.must() == null
+            ? Verdict.NO_TARGET
+            : Verdict.of(timesAsFast.value() - goal.must(), timesAsFast.error());
+    Verdict ofExtra =
+        goal.maxExtraNanos() == null
+            ? Verdict.NO_TARGET
+            : Verdict.of(goal.maxExtraNanos() - extraTime.value(), extraTime.error());
+    return ofRatio.compareTo(ofExtra) < 0 ? ofRatio : ofExtra;
+  }
+
+  /** Whether prejni and the peer are as fast as each other, within the error. */
+  boolean isTie() {
+    return Verdict.of(timesAsFast.value() - 1, timesAsFast.error()) == Verdict.TIE;
+  }
+
+  String roundedRatio() {
+    return isTie() ? "a tie" : timesAsFast.withoutError();
   }
 }

@@ -8,14 +8,12 @@ import org.openjdk.jmh.annotations.State;
 /**
  * Runs the same {@link Timed} rows with and without the agent, on three collectors and with
  * HotSpot's own way to drop the fence. One fork for each setting runs all the rows. The heap is
- * fixed and touched, since ZGC would otherwise charge page faults to whoever allocates.
+ * fixed and touched, since ZGC would otherwise charge page faults to whoever allocates. A subclass
+ * adds the benchmark {@code g1}, with its rows' targets.
  */
 @State(Scope.Thread)
 @Fork(jvmArgsPrepend = {"-Xms192m", "-Xmx192m", "-XX:+AlwaysPreTouch"})
 public abstract class Settings {
-  /** The label of the benchmark {@code g1}, which a subclass adds with its rows' targets. */
-  public static final String G1 = "G1";
-
   /** The target of every row, on every collector. */
   public static final double NO_SLOWER = 0.98;
 
@@ -32,6 +30,7 @@ public abstract class Settings {
 
   @Benchmark
   @WithoutAgent
+  @Label("no agent")
   public void g1Plain() throws Exception {
     timeRows();
   }
@@ -40,7 +39,6 @@ public abstract class Settings {
   @WithoutAgent
   @Since(21)
   @Fork(jvmArgsAppend = BARRIER)
-  @Label("G1, system barrier alone")
   @Compare(with = "g1Plain")
   public void g1SystemBarrier() throws Exception {
     timeRows();
@@ -49,7 +47,6 @@ public abstract class Settings {
   @Benchmark
   @Since(21)
   @Fork(jvmArgsAppend = BARRIER)
-  @Label("G1, system barrier and agent")
   @Compare(with = "g1Plain")
   public void g1SystemBarrierAndAgent() throws Exception {
     timeRows();
@@ -57,7 +54,6 @@ public abstract class Settings {
 
   @Benchmark
   @Fork(jvmArgsAppend = {NOT_G1, SERIAL})
-  @Label("Serial")
   @Compare(with = "serialPlain", rows = NOT_FLOOR, must = NO_SLOWER)
   public void serial() throws Exception {
     timeRows();
@@ -66,13 +62,13 @@ public abstract class Settings {
   @Benchmark
   @WithoutAgent
   @Fork(jvmArgsAppend = {NOT_G1, SERIAL})
+  @Label("no agent")
   public void serialPlain() throws Exception {
     timeRows();
   }
 
   @Benchmark
   @Fork(jvmArgsAppend = {NOT_G1, ZGC})
-  @Label("ZGC")
   @Compare(with = "zgcPlain", rows = NOT_FLOOR, must = NO_SLOWER)
   public void zgc() throws Exception {
     timeRows();
@@ -81,6 +77,7 @@ public abstract class Settings {
   @Benchmark
   @WithoutAgent
   @Fork(jvmArgsAppend = {NOT_G1, ZGC})
+  @Label("no agent")
   public void zgcPlain() throws Exception {
     timeRows();
   }

@@ -17,16 +17,21 @@ final class Suite {
   private Suite() {}
 
   /** The trials of the benchmarks whose name holds the pattern, and of their baselines. */
-  static Set<Trial> matching(Pattern filter, Effort effort) {
+  static Set<Trial> matching(Pattern filter, Effort effort, boolean onlyPublished) {
     Set<Trial> trials = new LinkedHashSet<>();
     var silent = OutputFormatFactory.createFormatInstance(System.err, VerboseMode.SILENT);
     for (BenchmarkListEntry entry : BenchmarkList.defaultList().getAll(silent, List.of())) {
       Case found = caseOf(entry);
-      if (filter.matcher(found.name()).find() && found.runsOnThisJdk()) {
+      List<Compare> comparisons =
+          found.comparisons().stream()
+              .filter(compare -> !onlyPublished || Published.needs(found, compare))
+              .toList();
+      boolean isWanted = !onlyPublished || !comparisons.isEmpty();
+      if (isWanted && filter.matcher(found.name()).find() && found.runsOnThisJdk()) {
         for (Map<String, String> parameters : combinations(entry, effort)) {
           Trial trial = new Trial(found, parameters);
           trials.add(trial);
-          found.comparisons().forEach(compare -> trials.add(trial.baseline(compare)));
+          comparisons.forEach(compare -> trials.add(trial.baseline(compare)));
         }
       }
     }

@@ -10,6 +10,12 @@ import org.openjdk.jmh.util.SampleBuffer;
  * is compared with the baseline's row of that name. Only the benchmark's own thread may call it.
  */
 public final class Timed {
+  /** Some operations of a row. */
+  @FunctionalInterface
+  public interface Batch {
+    void run() throws Exception;
+  }
+
   private static final class Total {
     long nanos;
     long operations;
@@ -18,14 +24,15 @@ public final class Timed {
   /** A system property: a regular expression that is found in the names of the wanted rows. */
   static final String ROWS = "prejni.rows";
 
+  private static final long LEAST_NANOS = 12_000_000;
   private static final Pattern WANTED = Pattern.compile(System.getProperty(ROWS, ""));
   private static final Map<String, Total> TOTALS = new LinkedHashMap<>();
   private static final Map<String, SampleBuffer> SAMPLES = new LinkedHashMap<>();
 
   private Timed() {}
 
-  /** Whether the run asks for this row. A benchmark may skip one that it does not. */
-  public static boolean isWanted(String name) {
+  /** Whether the run asks for this row. */
+  static boolean isWanted(String name) {
     return WANTED.matcher(name).find();
   }
 
@@ -38,6 +45,27 @@ public final class Timed {
     Total total = TOTALS.computeIfAbsent(name, absent -> new Total());
     total.nanos += nanos;
     total.operations += operations;
+  }
+
+  /**
+   * If the row is wanted, runs the batch once untimed, since other rows have had the processor's
+   * caches, and then for at least 12 ms. Returns the number of operations, timed or not.
+   */
+  public static long repeat(String name, int operations, Batch batch) throws Exception {
+    if (!isWanted(name)) {
+      return 0;
+    }
+    batch.run();
+    long timed = 0;
+    long start = System.nanoTime();
+    long elapsed;
+    do {
+      batch.run();
+      timed += operations;
+      elapsed = System.nanoTime() - start;
+    } while (elapsed < LEAST_NANOS);
+    record(name, elapsed, timed);
+    return operations + timed;
   }
 
   public static void sample(long nanos) {
