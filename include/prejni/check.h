@@ -1,4 +1,4 @@
-/* Lets "prejni check --table LIBRARY" see a hand-written table. */
+/* Lets "prejni check --table LIBRARY" see a table. A generated one needs nothing. */
 #ifndef PREJNI_CHECK_H
 #define PREJNI_CHECK_H
 

@@ -6,6 +6,10 @@ add_executable(prejni_command
 target_sources(prejni_command PRIVATE
                binding.c c_functions.c c_header.c class_file.c class_list.c generate.c marks.c
                selection.c selector.c short_names.c)
+# What only "check" needs.
+target_sources(prejni_command PRIVATE
+               check.c elf_file.c library.c linking.c natives.c relocations.c throwable.c
+               ${PROJECT_SOURCE_DIR}/src/core/bind/shading.c)
 add_executable(prejni::command ALIAS prejni_command)
 set_target_properties(prejni_command PROPERTIES OUTPUT_NAME prejni EXPORT_NAME command
                       LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.list)

@@ -6,12 +6,20 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <uthash.h>
 
 static const char *const KIND_NAMES[] = {
     [PJ_MISSING_CLASS] = "missing-class",       [PJ_UNLOADABLE_CLASS] = "unloadable-class",
     [PJ_MISSING_FIELD] = "missing-field",       [PJ_MISSING_METHOD] = "missing-method",
     [PJ_BAD_TABLE_ROW] = "bad-table-row",       [PJ_UNREADABLE_MANIFEST] = "unreadable-manifest",
-    [PJ_NOTHING_TO_CHECK] = "nothing-to-check",
+    [PJ_NOTHING_TO_CHECK] = "nothing-to-check", [PJ_CANNOT_THROW] = "cannot-throw",
+    [PJ_MISSING_NATIVE] = "missing-native",     [PJ_STRAY_NATIVE] = "stray-native",
+    [PJ_SHARED_FUNCTION] = "shared-function",   [PJ_HIDDEN_ON_LOAD] = "hidden-on-load",
+};
+
+struct pj_counted {
+    UT_hash_handle hh;
+    pj_text key;
 };
 
 /* A lasting copy of `string` as `add` prints it. */
@@ -24,16 +32,46 @@ static const char *printed(void (*add)(pj_text *, const char *), const char *str
     return pj_string(&text);
 }
 
+void pj_note(pj_findings *findings, pj_problem problem) {
+    problem.source = printed(pj_text_add_printable, problem.source);
+    problem.class_name = printed(pj_text_add_dotted, problem.class_name);
+    problem.is_error = findings->is_strict || (problem.is_error && !findings->is_lenient);
+    findings->problems = pj_grow(findings->problems, findings->count, sizeof *findings->problems);
+    findings->problems[findings->count++] = problem;
+    findings->errors += problem.is_error;
+}
+
 static pj_problem *add_problem(pj_findings *findings, pj_problem_kind kind, const char *source,
                                const char *class_name) {
-    findings->problems = pj_grow(findings->problems, findings->count, sizeof *findings->problems);
-    pj_problem *problem = &findings->problems[findings->count++];
-    *problem = (pj_problem){.kind = kind,
-                            .source = printed(pj_text_add_printable, source),
-                            .class_name = printed(pj_text_add_dotted, class_name),
-                            .is_error = !findings->is_lenient};
-    findings->errors += problem->is_error;
-    return problem;
+    pj_note(findings,
+            (pj_problem){kind, .source = source, .class_name = class_name, .is_error = true});
+    return &findings->problems[findings->count - 1];
+}
+
+static bool is_uncounted(pj_findings *findings, const char *holder, const char *name,
+                         const char *descriptor) {
+    pj_text key = {0};
+    pj_text_format(&key, "%s.%s.%s", holder, name, descriptor);
+    struct pj_counted *entry;
+    HASH_FIND(hh, findings->counted, pj_string(&key), key.length, entry);
+    if (entry != NULL) {
+        pj_text_free(&key);
+        return false;
+    }
+    entry = pj_grow(NULL, 0, sizeof *entry);
+    entry->key = key;
+    HASH_ADD_KEYPTR(hh, findings->counted, key.data, key.length, entry);
+    pj_need_memory(entry->hh.tbl != NULL);
+    return true;
+}
+
+void pj_count_class(pj_findings *findings, const char *class_name) {
+    findings->classes += is_uncounted(findings, class_name, "", "");
+}
+
+void pj_count_member(pj_findings *findings, const char *holder, const char *name,
+                     const char *descriptor) {
+    findings->members += is_uncounted(findings, holder, name, descriptor);
 }
 
 void pj_note_source(pj_findings *findings, const char *source) {
@@ -64,8 +102,9 @@ static const char *as_nested_class(const pj_loader *loader, const char *class_na
     return found;
 }
 
-void pj_note_class(pj_findings *findings, const pj_loader *loader, const char *source,
-                   const char *class_name, pj_class_state state, const char *cause) {
+/* `cause` is what pj_load_class gave. */
+static void note_class(pj_findings *findings, const pj_loader *loader, const char *source,
+                       const char *class_name, pj_class_state state, const char *cause) {
     pj_problem *problem =
         add_problem(findings, state == PJ_CLASS_ABSENT ? PJ_MISSING_CLASS : PJ_UNLOADABLE_CLASS,
                     source, class_name);
@@ -80,6 +119,18 @@ void pj_note_class(pj_findings *findings, const pj_loader *loader, const char *s
         pj_text_format(&message, "; %s is", problem->candidate);
     }
     problem->message = pj_string(&message);
+}
+
+jclass pj_load_listed_class(pj_findings *findings, const pj_loader *loader, const char *source,
+                            const char *class_name, bool is_required) {
+    jclass klass;
+    pj_text cause = {0};
+    pj_class_state state = pj_load_class(loader, class_name, &klass, &cause);
+    if (state == PJ_CLASS_BROKEN || (state != PJ_CLASS_PREPARED && is_required)) {
+        note_class(findings, loader, source, class_name, state, pj_string(&cause));
+    }
+    pj_text_free(&cause);
+    return klass;
 }
 
 void pj_note_member(pj_findings *findings, const char *source, const char *class_name,
@@ -117,8 +168,17 @@ static void add_count(pj_text *text, size_t count, const char *noun, const char 
 
 void pj_text_add_summary(pj_text *text, const pj_findings *findings) {
     pj_text_add(text, "Found ");
-    add_count(text, findings->classes, "class", "es", " and ");
-    add_count(text, findings->members, "member", "s", "; ");
+    const pj_found_natives *natives = &findings->natives;
+    if (findings->classes > 0 || !natives->are_checked) {
+        add_count(text, findings->classes, "class", "es", " and ");
+        add_count(text, findings->members, "member", "s", "; ");
+    }
+    if (natives->are_checked) {
+        add_count(text, natives->exported + natives->registered + natives->unverified.count,
+                  "native method", "s", "");
+        pj_text_format(text, " (%zu exported, %zu registered, %zu unverified); ", natives->exported,
+                       natives->registered, natives->unverified.count);
+    }
     if (findings->skipped > 0) {
         add_count(text, findings->skipped, "class", "es", " skipped by a condition; ");
     }
@@ -132,17 +192,31 @@ static void put_string(json_object *parent, const char *key, const char *string)
     }
 }
 
+static void put_strings(json_object *parent, const char *key, const pj_strings *strings) {
+    json_object *array = pj_json_put(parent, key, json_object_new_array());
+    for (size_t i = 0; i < strings->count; i++) {
+        put_string(array, NULL, strings->items[i]);
+    }
+}
+
+static void put_count(json_object *parent, const char *key, size_t count) {
+    pj_json_put(parent, key, json_object_new_int64((int64_t)count));
+}
+
 void pj_text_add_findings_json(pj_text *text, const pj_findings *findings) {
     unsigned failures = pj_json_failures();
     json_object *root = json_object_new_object();
     pj_json_put(root, "ok", json_object_new_boolean(findings->errors == 0));
-    pj_json_put(root, "classes", json_object_new_int64((int64_t)findings->classes));
-    pj_json_put(root, "members", json_object_new_int64((int64_t)findings->members));
-    pj_json_put(root, "skipped", json_object_new_int64((int64_t)findings->skipped));
-    json_object *sources = pj_json_put(root, "sources", json_object_new_array());
-    for (size_t i = 0; i < findings->sources.count; i++) {
-        put_string(sources, NULL, findings->sources.items[i]);
+    put_count(root, "classes", findings->classes);
+    put_count(root, "members", findings->members);
+    put_count(root, "skipped", findings->skipped);
+    if (findings->natives.are_checked) {
+        json_object *natives = pj_json_put(root, "natives", json_object_new_object());
+        put_count(natives, "exported", findings->natives.exported);
+        put_count(natives, "registered", findings->natives.registered);
+        put_strings(natives, "unverified", &findings->natives.unverified);
     }
+    put_strings(root, "sources", &findings->sources);
     json_object *problems = pj_json_put(root, "problems", json_object_new_array());
     for (size_t i = 0; i < findings->count; i++) {
         const pj_problem *problem = &findings->problems[i];

@@ -92,13 +92,9 @@ static void inspect_entry(const pj_loader *loader, const pj_entry *entry, const 
                           bool with_bridges, pj_findings *findings, pj_resolved *resolved) {
     const pj_jvm *jvm = &loader->jvm;
     inspection at = {.jvm = jvm, .findings = findings, .class_name = class_name};
-    jclass klass;
-    pj_text cause = {0};
-    pj_class_state state = pj_load_class(loader, class_name, &klass, &cause);
-    if (state != PJ_CLASS_PREPARED) {
-        pj_note_class(findings, loader, entry->listed[0].source->path, class_name, state,
-                      pj_string(&cause));
-        pj_text_free(&cause);
+    jclass klass =
+        pj_load_listed_class(findings, loader, entry->listed[0].source->path, class_name, true);
+    if (klass == NULL) {
         return;
     }
     pj_jvm_expect(jvm, pj_resolve_entry(jvm->jvmti, jvm->env, klass, entry,
@@ -106,8 +102,11 @@ static void inspect_entry(const pj_loader *loader, const pj_entry *entry, const 
                                                             pj_read_field_table, true}));
     (*jvm->env)->DeleteLocalRef(jvm->env, klass);
     drop_hidden(&at.found, with_bridges);
-    findings->classes++;
-    findings->members += at.found.count;
+    pj_count_class(findings, class_name);
+    for (size_t i = 0; i < at.found.count; i++) {
+        const pj_found_member *member = &at.found.items[i];
+        pj_count_member(findings, member->holder, member->name, member->descriptor);
+    }
     resolved->items = pj_grow(resolved->items, resolved->count, sizeof *resolved->items);
     resolved->items[resolved->count++] = (pj_resolved_class){class_name, at.found};
 }

@@ -1,9 +1,7 @@
 /* prejni check, generate and merge. */
-#include "classpath/scan.h"
+#include "cli/check.h"
 #include "cli/generate.h"
-#include "cli/inspect.h"
 #include "cli/options.h"
-#include "cli/tables.h"
 #include "manifest/disk.h"
 #include "manifest/merge.h"
 #include "manifest/reader.h"
@@ -22,44 +20,6 @@ static void read_named(pj_manifest *manifest, const pj_strings *paths) {
         }
     }
     pj_manifest_sort(manifest);
-}
-
-static void on_unreadable(void *findings, const char *message) {
-    pj_note_problem(findings, PJ_UNREADABLE_MANIFEST, NULL, NULL, message);
-}
-
-static int check(const pj_command_line *line, pj_manifest *manifest, pj_text *output) {
-    static pj_findings findings;
-    read_named(manifest, &line->manifests);
-    if (line->manifests.count == 0) {
-        /* Other people's jars list classes of other platforms and versions. */
-        findings.is_lenient = !line->strict;
-        pj_manifest_scan(manifest, NULL, line->class_path, NULL, on_unreadable, &findings);
-        pj_manifest_sort(manifest);
-    }
-    bool is_unreadable = findings.errors > 0;
-    for (const pj_source *source = manifest->sources; source != NULL; source = source->next) {
-        pj_note_source(&findings, source->path);
-    }
-    if (manifest->sources == NULL && line->tables.count == 0 && findings.count == 0) {
-        pj_note_problem(&findings, PJ_NOTHING_TO_CHECK, NULL, NULL,
-                        "the class path has no manifest under META-INF/native-image; name one");
-    }
-
-    pj_loader loader = pj_loader_open(line->java_home, line->class_path);
-    pj_inspect(&loader, manifest, false, &findings);
-    findings.is_lenient = false;
-    for (size_t i = 0; i < line->tables.count; i++) {
-        pj_check_tables(&loader, line->tables.items[i], &findings);
-    }
-
-    if (line->json) {
-        pj_text_add_findings_json(output, &findings);
-    } else {
-        pj_text_add_problems(output, &findings);
-        pj_text_add_summary(output, &findings);
-    }
-    return is_unreadable ? PJ_EXIT_TROUBLE : findings.errors > 0 ? PJ_EXIT_MISSING : PJ_EXIT_FINE;
 }
 
 static void merge(const pj_command_line *line, pj_text *output) {
@@ -83,7 +43,8 @@ static void merge(const pj_command_line *line, pj_text *output) {
 static int run(const pj_command_line *line, pj_manifest *manifest, pj_text *output) {
     switch (line->command) {
     case PJ_CHECK:
-        return check(line, manifest, output);
+        read_named(manifest, &line->manifests);
+        return pj_check(line, manifest, output);
     case PJ_GENERATE:
         read_named(manifest, &line->manifests);
         return pj_generate(line, manifest, output);

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 const char pj_usage[] =
-    "Usage: prejni check --class-path CP [--table LIBRARY] [--strict] [--json] [MANIFEST...]\n"
+    "Usage: prejni check --class-path CP [--library FILE] [OPTION...] [MANIFEST...]\n"
     "       prejni generate --class-path CP [--format FORMAT] [OPTION...] [INPUT...] [-o FILE]\n"
     "       prejni merge MANIFEST... [-o FILE]\n"
     "\n"
@@ -22,8 +22,10 @@ const char pj_usage[] =
     "\n"
     "  -cp, --class-path CP  jars, fat jars, folders and DIR/*, separated by ':'; repeatable\n"
     "  --java-home DIR       the JDK to use; else JAVA_HOME, else the java on the PATH\n"
-    "  --table LIBRARY       also check a library's PREJNI_CHECKABLE tables; repeatable\n"
-    "  --strict              a miss in a manifest found in CP is an error, not a warning\n"
+    "  --library FILE        also check that it has each native method of CP; repeatable\n"
+    "  --table LIBRARY       also load it, and check its tables of members; repeatable\n"
+    "  --relocate FROM=TO    CP is shaded: it has the package FROM as TO; repeatable\n"
+    "  --strict              every warning is an error\n"
     "  --json                print the result as JSON\n"
     "  --format FORMAT       c (the default), proguard or manifest\n"
     "  --name NAME           the C table's name (the default is ids)\n"
@@ -33,7 +35,7 @@ const char pj_usage[] =
     "  --class CLASS         an INPUT that is a class, even if a file has its name; repeatable\n"
     "  --optional CLASS      it may be absent at run time; repeatable\n"
     "  --peer p.C:FIELD[=EXCEPTION]  the field holds a C pointer; repeatable\n"
-    "  --exclude CLASS       leave it out; repeatable\n"
+    "  --exclude CLASS       leave it out; for check, it may lack its natives; repeatable\n"
     "  --java-names          native methods keep their Java_ functions\n"
     "  -o, --output FILE     write there, not to standard output\n"
     "  @FILE                 read more arguments from a file, as java does\n"
@@ -47,7 +49,9 @@ const char pj_usage[] =
 typedef enum {
     CLASS_PATH,
     JAVA_HOME,
+    LIBRARY,
     TABLE,
+    RELOCATE,
     STRICT,
     JSON,
     FORMAT,
@@ -71,7 +75,9 @@ static const struct {
 } OPTIONS[] = {
     [CLASS_PATH] = {"--class-path", "-cp", true, PJ_CHECK | PJ_GENERATE},
     [JAVA_HOME] = {"--java-home", "", true, PJ_CHECK | PJ_GENERATE},
+    [LIBRARY] = {"--library", "", true, PJ_CHECK},
     [TABLE] = {"--table", "", true, PJ_CHECK},
+    [RELOCATE] = {"--relocate", "", true, PJ_CHECK},
     [STRICT] = {"--strict", "", false, PJ_CHECK},
     [JSON] = {"--json", "", false, PJ_CHECK},
     [FORMAT] = {"--format", "", true, PJ_GENERATE},
@@ -81,7 +87,7 @@ static const struct {
     [ANNOTATION] = {"--annotation", "", true, PJ_GENERATE},
     [OPTIONAL] = {"--optional", "", true, PJ_GENERATE},
     [PEER] = {"--peer", "", true, PJ_GENERATE},
-    [EXCLUDE] = {"--exclude", "", true, PJ_GENERATE},
+    [EXCLUDE] = {"--exclude", "", true, PJ_CHECK | PJ_GENERATE},
     [JAVA_NAMES] = {"--java-names", "", false, PJ_GENERATE},
     [OUTPUT] = {"--output", "-o", true, PJ_GENERATE | PJ_MERGE},
 };
@@ -173,7 +179,6 @@ static void interpret_generate(pj_command_line *line, const pj_strings *values) 
     line->annotations = values[ANNOTATION];
     line->optional = values[OPTIONAL];
     line->peers = values[PEER];
-    line->excluded = values[EXCLUDE];
     pj_strings inputs = line->manifests;
     line->manifests = (pj_strings){0};
     for (size_t i = 0; i < inputs.count; i++) {
@@ -188,7 +193,10 @@ static void interpret(pj_command_line *line, const char *command, const pj_strin
         pj_text_format(&joined, "%s%s", i == 0 ? "" : ":", values[CLASS_PATH].items[i]);
     }
     line->class_path = pj_string(&joined);
+    line->libraries = values[LIBRARY];
     line->tables = values[TABLE];
+    line->relocations = values[RELOCATE];
+    line->excluded = values[EXCLUDE];
     line->java_home = only(values, JAVA_HOME);
     line->output = only(values, OUTPUT);
     line->name = only(values, NAME);

@@ -22,14 +22,16 @@ typedef enum {
 typedef struct {
     pj_command command;
     pj_strings manifests;
+    pj_strings libraries;
     pj_strings tables;
+    pj_strings relocations;
+    pj_strings excluded;
     /* The other inputs of generate, as they were written. */
     pj_strings classes;
     pj_strings packages;
     pj_strings annotations;
     pj_strings optional;
     pj_strings peers;
-    pj_strings excluded;
     /* Every --class-path, joined. */
     const char *class_path;
     const char *java_home;

@@ -1,5 +1,6 @@
 #include "cli/tables.h"
 
+#include "cli/throwable.h"
 #include "hotspot/field_table.h"
 #include "members/hierarchy.h"
 #include "support/table_rules.h"
@@ -28,6 +29,7 @@ void prejni_offer_table_(const char *name, const prejni_member *members, size_t 
 
 typedef struct {
     const pj_loader *loader;
+    const pj_shading *shading;
     pj_findings *findings;
     const char *source;
 } checker;
@@ -57,7 +59,11 @@ static void check_member(const checker *in, const prejni_member *member, pj_hier
         pj_hierarchy_find(hierarchy, member->name, descriptor, wanted.is_static);
     pj_jvm_expect(&in->loader->jvm, !hierarchy->failed);
     if (found != NULL) {
-        in->findings->members++;
+        pj_text holder = {0};
+        pj_jvm_expect(&in->loader->jvm,
+                      pj_text_add_jni_name(&holder, hierarchy->jvmti, found->holder));
+        pj_count_member(in->findings, holder.data, member->name, descriptor);
+        pj_text_free(&holder);
         if ((member->kind & PREJNI_KIND_MASK) == PREJNI_KIND_CONSTANT &&
             !pj_is_constant(member->class_name, found->modifiers)) {
             refuse(in, member, PJ_FIELD_NOT_CONSTANT);
@@ -69,6 +75,23 @@ static void check_member(const checker *in, const prejni_member *member, pj_hier
     }
 }
 
+/*
+ * A table does not say which classes are for prejni_throw. One with a constructor's handle is
+ * thrown through that. One of the binding's own that has no other handle can hardly be for less.
+ */
+static void check_throwing(const checker *in, const prejni_member *members, size_t count) {
+    bool has_class = false;
+    bool has_constructor = false;
+    for (size_t i = 0; i < count; i++) {
+        has_class |= members[i].kind == PREJNI_KIND_CLASS;
+        has_constructor |= members[i].kind == PREJNI_KIND_CONSTRUCTOR;
+    }
+    if (has_class && !has_constructor) {
+        pj_check_throwable(in->loader, in->source, members->class_name,
+                           count == 1 && !pj_is_jdk_class(members->class_name), in->findings);
+    }
+}
+
 /* Checks all the members of one class. */
 static void check_class(const checker *in, const prejni_member *members, size_t count) {
     const pj_jvm *jvm = &in->loader->jvm;
@@ -76,18 +99,12 @@ static void check_class(const checker *in, const prejni_member *members, size_t 
         refuse(in, members, PJ_CLASS_HAS_DOTS);
         return;
     }
-    jclass klass;
-    pj_text cause = {0};
-    pj_class_state state = pj_load_class(in->loader, members->class_name, &klass, &cause);
-    if (state != PJ_CLASS_PREPARED) {
-        if (state == PJ_CLASS_BROKEN || pj_any_required(members, count)) {
-            pj_note_class(in->findings, in->loader, in->source, members->class_name, state,
-                          pj_string(&cause));
-        }
-        pj_text_free(&cause);
+    jclass klass = pj_load_listed_class(in->findings, in->loader, in->source, members->class_name,
+                                        pj_any_required(members, count));
+    if (klass == NULL) {
         return;
     }
-    in->findings->classes++;
+    pj_count_class(in->findings, members->class_name);
     pj_hierarchy fields = {.jvmti = jvm->jvmti,
                            .env = jvm->env,
                            .read_fields = pj_read_field_table,
@@ -103,14 +120,41 @@ static void check_class(const checker *in, const prejni_member *members, size_t 
     pj_hierarchy_free(&fields);
     pj_hierarchy_free(&methods);
     (*jvm->env)->DeleteLocalRef(jvm->env, klass);
+    check_throwing(in, members, count);
 }
 
-static int by_class_and_name(const void *left, const void *right) {
+static int compare_strings(const char *a, const char *b) {
+    return strcmp(a == NULL ? "" : a, b == NULL ? "" : b);
+}
+
+/* By all but the slot and the flags. */
+static int compare_rows(const prejni_member *a, const prejni_member *b) {
+    int order = compare_strings(a->class_name, b->class_name);
+    order = order != 0 ? order : compare_strings(a->name, b->name);
+    order = order != 0 ? order : compare_strings(a->descriptor, b->descriptor);
+    return order != 0 ? order : (a->kind > b->kind) - (a->kind < b->kind);
+}
+
+/* Of equal rows, a required one is first. */
+static int by_row_then_flags(const void *left, const void *right) {
     const prejni_member *a = left;
     const prejni_member *b = right;
-    int order = strcmp(a->class_name, b->class_name);
-    return order != 0 ? order
-                      : strcmp(a->name == NULL ? "" : a->name, b->name == NULL ? "" : b->name);
+    int order = compare_rows(a, b);
+    return order != 0 ? order : (a->flags > b->flags) - (a->flags < b->flags);
+}
+
+/* Each source file that includes a generated header offers a copy of its table. */
+static bool repeats_a_table(const offered_table *first, const offered_table *table) {
+    for (const offered_table *earlier = first; earlier < table; earlier++) {
+        bool is_same = earlier->count == table->count;
+        for (size_t i = 0; is_same && i < table->count; i++) {
+            is_same = by_row_then_flags(&earlier->members[i], &table->members[i]) == 0;
+        }
+        if (is_same) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void check_table(const checker *in, const offered_table *checked) {
@@ -122,11 +166,21 @@ static void check_table(const checker *in, const offered_table *checked) {
                             "a member is incomplete; check the array's length");
         } else {
             sorted = pj_grow(sorted, count, sizeof *sorted);
-            sorted[count++] = checked->members[i];
+            prejni_member *row = &sorted[count++];
+            *row = checked->members[i];
+            row->class_name = pj_shaded_copy(pj_shade_class, in->shading, row->class_name);
+            row->descriptor = pj_shaded_copy(pj_shade_descriptor, in->shading, row->descriptor);
         }
     }
     if (count > 1) {
-        qsort(sorted, count, sizeof *sorted, by_class_and_name);
+        qsort(sorted, count, sizeof *sorted, by_row_then_flags);
+        size_t kept = 1;
+        for (size_t i = 1; i < count; i++) {
+            if (compare_rows(&sorted[kept - 1], &sorted[i]) != 0) {
+                sorted[kept++] = sorted[i];
+            }
+        }
+        count = kept;
     }
     for (size_t start = 0, length = 0; start < count; start += length) {
         length = pj_class_run_length(sorted + start, count - start);
@@ -135,7 +189,8 @@ static void check_table(const checker *in, const offered_table *checked) {
     free(sorted);
 }
 
-void pj_check_tables(const pj_loader *loader, const char *library, pj_findings *findings) {
+void pj_check_tables(const pj_loader *loader, const char *library, const pj_shading *shading,
+                     pj_findings *findings) {
     /* dlopen would search for a name without a slash. */
     char *path = realpath(library, NULL);
     if (path == NULL) {
@@ -154,10 +209,13 @@ void pj_check_tables(const pj_loader *loader, const char *library, pj_findings *
     }
     pj_text source = {0};
     for (size_t i = first; i < offered_count; i++) {
+        if (repeats_a_table(&offered[first], &offered[i])) {
+            continue;
+        }
         pj_text_clear(&source);
         pj_text_format(&source, "%s(%s)", library, offered[i].name);
         pj_note_source(findings, pj_string(&source));
-        check_table(&(checker){loader, findings, pj_string(&source)}, &offered[i]);
+        check_table(&(checker){loader, shading, findings, pj_string(&source)}, &offered[i]);
     }
     pj_text_free(&source);
 }

@@ -123,7 +123,7 @@ class CheckTest {
         p.Child can change its field "created"; bind it as a static field, not as a constant
         p.Child has no method "static int unit()"; it has "void wait()"
         class p.Gone is not on the class path
-        Found 5 classes and 8 members; 8 errors, 0 warnings
+        Found 4 classes and 8 members; 8 errors, 0 warnings
         """,
         outcome.assertStatus(1).output().replace("t.so(bad): error: ", ""));
   }
