@@ -100,7 +100,7 @@ static jarray new_array(JNIEnv *env, pj_klass klass, jsize length) {
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type */
-#define DEFINE_FUNCTIONS(Type, type, member)                                                       \
+#define DEFINE_FUNCTIONS(name, type, Type, TYPE, member)                                           \
     static void JNICALL get_##type##_region(JNIEnv *env, type##Array array, jsize start,           \
                                             jsize length, type *buffer) {                          \
         pj_oop object = enter_range(env, array, start, length);                                    \
@@ -148,7 +148,7 @@ static jarray new_array(JNIEnv *env, pj_klass klass, jsize length) {
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-PJ_PRIMITIVE_TYPES(DEFINE_FUNCTIONS)
+PREJNI_PRIMITIVES(DEFINE_FUNCTIONS)
 
 static jobject JNICALL get_element(JNIEnv *env, jobjectArray array, jsize index) {
     pj_oop object = ((uintptr_t)array & PJ_WEAK_TAG) != 0 ? 0 : enter_range(env, array, index, 1);
@@ -225,7 +225,7 @@ static bool learn_type(JNIEnv *env, jarray sample, array_type *type) {
     return klass != NULL;
 }
 
-#define REPLACE_FUNCTIONS(Type, type, member)                                                      \
+#define REPLACE_FUNCTIONS(name, type, Type, TYPE, member)                                          \
     if (!learn_type(env, pj_vm_functions.New##Type##Array(env, 0), &types.Type)) {                 \
         return;                                                                                    \
     }                                                                                              \
@@ -254,5 +254,5 @@ void pj_replace_arrays(jvmtiEnv *jvmti, JNIEnv *env, jniNativeInterface *table,
         table->GetPrimitiveArrayCritical = get_critical;
         table->ReleasePrimitiveArrayCritical = release_critical;
     }
-    PJ_PRIMITIVE_TYPES(REPLACE_FUNCTIONS)
+    PREJNI_PRIMITIVES(REPLACE_FUNCTIONS)
 }

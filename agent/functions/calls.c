@@ -83,13 +83,13 @@ static jclass initialised_class;
 #define DEFINE_CALL(Name, kind, type, member)                                                      \
     DEFINE_FORMS(Name, kind, type, member) DEFINE_DOTS(Name, kind, type, member)
 
-#define DEFINE_CALLS(Type, type, member)                                                           \
+#define DEFINE_CALLS(name, type, Type, TYPE, member)                                               \
     DEFINE_CALL(Call##Type##Method, virtual, type, member)                                         \
     DEFINE_CALL(CallNonvirtual##Type##Method, nonvirtual, type, member)                            \
     DEFINE_CALL(CallStatic##Type##Method, static, type, member)
 
-PJ_PRIMITIVE_TYPES(DEFINE_CALLS)
-DEFINE_CALLS(Object, jobject, l)
+PREJNI_PRIMITIVES(DEFINE_CALLS)
+DEFINE_CALLS(object, jobject, Object, OBJECT, l)
 DEFINE_CALL(NewObject, constructor, jobject, l)
 DEFINE_VOID_FORMS(CallVoidMethod, virtual)
 DEFINE_VOID_FORMS(CallNonvirtualVoidMethod, nonvirtual)
@@ -117,7 +117,7 @@ static jobject JNICALL allocate_object(JNIEnv *env, jclass klass) {
         table->Name##A = Name##A;                                                                  \
     }
 
-#define REPLACE_CALLS(Type, type, member)                                                          \
+#define REPLACE_CALLS(name, type, Type, TYPE, member)                                              \
     REPLACE_FORMS(Call##Type##Method)                                                              \
     REPLACE_FORMS(CallNonvirtual##Type##Method)                                                    \
     REPLACE_FORMS(CallStatic##Type##Method)
@@ -130,9 +130,9 @@ void pj_replace_calls(JNIEnv *env, jniNativeInterface *table, pj_direct_features
     if (initialised_class == NULL) {
         return;
     }
-    PJ_PRIMITIVE_TYPES(REPLACE_CALLS)
-    REPLACE_CALLS(Object, jobject, l)
-    REPLACE_CALLS(Void, void, l)
+    PREJNI_PRIMITIVES(REPLACE_CALLS)
+    REPLACE_CALLS(object, jobject, Object, OBJECT, l)
+    REPLACE_CALLS(void, void, Void, VOID, l)
     if (features.has_tlabs) {
         REPLACE_FORMS(NewObject)
         PJ_REPLACE(table, AllocObject, allocate_object);

@@ -5,6 +5,8 @@
 #ifndef PJ_AGENT_FUNCTIONS_DIRECT_H
 #define PJ_AGENT_FUNCTIONS_DIRECT_H
 
+#include <prejni/types.h>
+
 #include <jvmti.h>
 #include <stdbool.h>
 
@@ -34,16 +36,6 @@ bool pj_is_replaceable(const void *function);
             (table)->name = replacement;                                                           \
         }                                                                                          \
     } while (false)
-
-#define PJ_PRIMITIVE_TYPES(X)                                                                      \
-    X(Boolean, jboolean, z)                                                                        \
-    X(Byte, jbyte, b)                                                                              \
-    X(Char, jchar, c)                                                                              \
-    X(Short, jshort, s)                                                                            \
-    X(Int, jint, i)                                                                                \
-    X(Long, jlong, j)                                                                              \
-    X(Float, jfloat, f)                                                                            \
-    X(Double, jdouble, d)
 
 /* What the VM's options allow. */
 typedef struct {

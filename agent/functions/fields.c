@@ -11,7 +11,7 @@
     _Generic((value), jboolean : (type)((jboolean)(value)&1), default : (value))
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type */
-#define DEFINE_ACCESSORS(Type, type, member)                                                       \
+#define DEFINE_ACCESSORS(name, type, Type, TYPE, member)                                           \
     static void JNICALL set_##type(JNIEnv *env, jobject object, jfieldID field, type value) {      \
         if (PJ_LIKELY(object != NULL && pj_enter_heap(env))) {                                     \
             pj_oop holder = pj_peek(object);                                                       \
@@ -52,7 +52,7 @@
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-PJ_PRIMITIVE_TYPES(DEFINE_ACCESSORS)
+PREJNI_PRIMITIVES(DEFINE_ACCESSORS)
 
 static jobject JNICALL get_object(JNIEnv *env, jobject object, jfieldID field) {
     if (PJ_LIKELY(object != NULL && pj_enter_heap(env))) {
@@ -84,13 +84,13 @@ static jobject JNICALL get_static_object(JNIEnv *env, jclass klass, jfieldID fie
     return pj_vm_functions.GetStaticObjectField(env, klass, field);
 }
 
-#define REPLACE_ACCESSORS(Type, type, member)                                                      \
+#define REPLACE_ACCESSORS(name, type, Type, TYPE, member)                                          \
     PJ_REPLACE(table, Set##Type##Field, set_##type);                                               \
     PJ_REPLACE(table, GetStatic##Type##Field, get_static_##type);                                  \
     PJ_REPLACE(table, SetStatic##Type##Field, set_static_##type);
 
 void pj_replace_fields(jniNativeInterface *table) {
-    PJ_PRIMITIVE_TYPES(REPLACE_ACCESSORS)
+    PREJNI_PRIMITIVES(REPLACE_ACCESSORS)
     PJ_REPLACE(table, GetObjectField, get_object);
     PJ_REPLACE(table, GetStaticObjectField, get_static_object);
 }
