@@ -7,18 +7,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Whether the address is in one of the loaded object's segments. */
-static inline bool pj_is_in_segments(const struct dl_phdr_info *object, uintptr_t address) {
-    for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        if (segment->p_type == PT_LOAD &&
-            address - object->dlpi_addr - segment->p_vaddr < segment->p_memsz) {
-            return true;
-        }
-    }
-    return false;
-}
-
 typedef struct {
     uintptr_t start;
     uintptr_t size;
@@ -37,6 +25,12 @@ static inline int pj_find_segment(struct dl_phdr_info *object, size_t size, void
         }
     }
     return 0;
+}
+
+/* Whether the address is in one of the loaded object's segments. */
+static inline bool pj_is_in_segments(struct dl_phdr_info *object, uintptr_t address) {
+    pj_address_range range = {address, 0};
+    return pj_find_segment(object, sizeof *object, &range) != 0;
 }
 
 #endif
