@@ -231,11 +231,8 @@ static bool learn_type(JNIEnv *env, jarray sample, array_type *type) {
     }                                                                                              \
     PJ_REPLACE(table, Get##Type##ArrayRegion, get_##type##_region);                                \
     PJ_REPLACE(table, Set##Type##ArrayRegion, set_##type##_region);                                \
-    if (features.shares_malloc && pj_is_replaceable(table->Get##Type##ArrayElements) &&            \
-        pj_is_replaceable(table->Release##Type##ArrayElements)) {                                  \
-        table->Get##Type##ArrayElements = get_##type##_elements;                                   \
-        table->Release##Type##ArrayElements = release_##type##_elements;                           \
-    }                                                                                              \
+    PJ_REPLACE_PAIR(table, Type##ArrayElements, get_##type##_elements, release_##type##_elements,  \
+                    features.shares_malloc);                                                       \
     if (features.has_tlabs) {                                                                      \
         PJ_REPLACE(table, New##Type##Array, new_##type##_array);                                   \
     }
@@ -248,11 +245,7 @@ void pj_replace_arrays(jvmtiEnv *jvmti, JNIEnv *env, jniNativeInterface *table,
     if (features.has_tlabs) {
         PJ_REPLACE(table, NewObjectArray, new_object_array);
     }
-    if (pj_is_replaceable(table->GetPrimitiveArrayCritical) &&
-        pj_is_replaceable(table->ReleasePrimitiveArrayCritical) &&
-        pj_pinning_start(jvmti, env, &pj_vm_functions)) {
-        table->GetPrimitiveArrayCritical = get_critical;
-        table->ReleasePrimitiveArrayCritical = release_critical;
-    }
+    PJ_REPLACE_PAIR(table, PrimitiveArrayCritical, get_critical, release_critical,
+                    pj_pinning_start(jvmti, env, &pj_vm_functions));
     PREJNI_PRIMITIVES(REPLACE_FUNCTIONS)
 }

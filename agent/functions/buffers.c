@@ -238,8 +238,10 @@ void pj_replace_buffers(jvmtiEnv *environment, jniNativeInterface *table,
     has_tlabs = features.has_tlabs;
     /* The VM's own three call these through the table, where another agent would miss them. */
     const jniNativeInterface *jni = &pj_vm_functions;
-    if (!pj_is_replaceable(jni->NewObjectV) || !pj_is_replaceable(jni->IsInstanceOf) ||
-        !pj_is_replaceable(jni->GetIntField) || !pj_is_replaceable(jni->GetLongField)) {
+    if (!pj_is_vm_function((uintptr_t)jni->NewObjectV) ||
+        !pj_is_vm_function((uintptr_t)jni->IsInstanceOf) ||
+        !pj_is_vm_function((uintptr_t)jni->GetIntField) ||
+        !pj_is_vm_function((uintptr_t)jni->GetLongField)) {
         return;
     }
     PJ_REPLACE(table, GetDirectBufferAddress, get_address);

@@ -110,8 +110,9 @@ static jobject JNICALL allocate_object(JNIEnv *env, jclass klass) {
 
 /* The forms fall back on each other, so they are replaced together or not at all. */
 #define REPLACE_FORMS(Name)                                                                        \
-    if (pj_is_replaceable(table->Name) && pj_is_replaceable(table->Name##V) &&                     \
-        pj_is_replaceable(table->Name##A)) {                                                       \
+    if (pj_is_vm_function((uintptr_t)table->Name) &&                                               \
+        pj_is_vm_function((uintptr_t)table->Name##V) &&                                            \
+        pj_is_vm_function((uintptr_t)table->Name##A)) {                                            \
         table->Name = Name;                                                                        \
         table->Name##V = Name##V;                                                                  \
         table->Name##A = Name##A;                                                                  \

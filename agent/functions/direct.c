@@ -2,7 +2,6 @@
 
 #include "hotspot/hotspot.h"
 #include "hotspot/java_calls.h"
-#include "hotspot/klass.h"
 #include "hotspot/vm_structs.h"
 #include "jni_table.h"
 
@@ -17,10 +16,6 @@ static JNIEnv *installer;
 static jniNativeInterface installed;
 static const jniNativeInterface *below;
 static _Atomic(const char *) calls_refusal;
-
-bool pj_is_replaceable(const void *function) {
-    return pj_is_vm_function((uintptr_t)function);
-}
 
 static void patch(jniNativeInterface *table) {
     JNIEnv *env = installer;

@@ -5,6 +5,8 @@
 #ifndef PJ_AGENT_FUNCTIONS_DIRECT_H
 #define PJ_AGENT_FUNCTIONS_DIRECT_H
 
+#include "hotspot/klass.h"
+
 #include <prejni/types.h>
 
 #include <jvmti.h>
@@ -27,13 +29,21 @@ const jniNativeInterface *pj_direct_functions(void);
 
 /* The rest is for the files that have the functions. */
 
-/* Whether the table still has the VM's own function. Another agent's must see every call. */
-bool pj_is_replaceable(const void *function);
-
+/* Only the VM's own function is replaced. Another agent's must see every call. */
 #define PJ_REPLACE(table, name, replacement)                                                       \
     do {                                                                                           \
-        if (pj_is_replaceable((const void *)(table)->name)) {                                      \
+        if (pj_is_vm_function((uintptr_t)(table)->name)) {                                         \
             (table)->name = replacement;                                                           \
+        }                                                                                          \
+    } while (false)
+
+/* Replaces GetName and ReleaseName, both or neither. `condition` is evaluated last. */
+#define PJ_REPLACE_PAIR(table, Name, get, release, condition)                                      \
+    do {                                                                                           \
+        if (pj_is_vm_function((uintptr_t)(table)->Get##Name) &&                                    \
+            pj_is_vm_function((uintptr_t)(table)->Release##Name) && (condition)) {                 \
+            (table)->Get##Name = get;                                                              \
+            (table)->Release##Name = release;                                                      \
         }                                                                                          \
     } while (false)
 

@@ -315,16 +315,9 @@ void pj_replace_strings(JNIEnv *env, jniNativeInterface *table, pj_direct_featur
     PJ_REPLACE(table, GetStringRegion, get_region);
     PJ_REPLACE(table, GetStringUTFLength, get_utf_length);
     PJ_REPLACE(table, GetStringUTFRegion, get_utf_region);
-    if (features.shares_malloc && pj_is_replaceable(table->GetStringChars) &&
-        pj_is_replaceable(table->ReleaseStringChars)) {
-        table->GetStringChars = get_chars;
-        table->ReleaseStringChars = release_chars;
-    }
-    if (features.shares_malloc && pj_is_replaceable(table->GetStringUTFChars) &&
-        pj_is_replaceable(table->ReleaseStringUTFChars)) {
-        table->GetStringUTFChars = get_utf_chars;
-        table->ReleaseStringUTFChars = release_utf_chars;
-    }
+    PJ_REPLACE_PAIR(table, StringChars, get_chars, release_chars, features.shares_malloc);
+    PJ_REPLACE_PAIR(table, StringUTFChars, get_utf_chars, release_utf_chars,
+                    features.shares_malloc);
     if (features.has_tlabs && pj_vm_flag("CompactStrings")) {
         PJ_REPLACE(table, NewStringUTF, new_utf);
         PJ_REPLACE(table, NewString, new_string);
