@@ -38,7 +38,7 @@ class PeerRaceTest {
   }
 
   private static void raceWithAgent(Jdk jdk, String... paths) {
-    boolean direct = StressTest.Collector.G1.isDirectOn(jdk);
+    boolean direct = jdk.hasDirectAccess();
     Jvm.on(jdk).agent().run(PeerRace.class, paths).assertClean().assertPrinted("direct: " + direct);
   }
 }

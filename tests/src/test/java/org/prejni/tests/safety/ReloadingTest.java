@@ -33,7 +33,7 @@ class ReloadingTest {
   private static void reload(Jdk jdk, boolean agent, String... libraries) {
     // Serial collects fastest, but direct access needs G1 on older JDKs.
     Jvm jvm = agent ? Jvm.on(jdk).agent() : Jvm.on(jdk).options("-XX:+UseSerialGC");
-    reload(jvm, 1000, agent && StressTest.Collector.G1.isDirectOn(jdk), libraries);
+    reload(jvm, 1000, agent && jdk.hasDirectAccess(), libraries);
   }
 
   private static void reload(Jvm jvm, int rounds, boolean direct, String... libraries) {

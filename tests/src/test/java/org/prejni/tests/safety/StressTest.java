@@ -73,11 +73,6 @@ class StressTest {
         default -> "-XX:+VerifyBeforeGC -XX:+VerifyAfterGC";
       };
     }
-
-    boolean isDirectOn(Jdk jdk) {
-      return System.getProperty("os.arch").equals("amd64")
-          && Set.of(17, 21, 25).contains(jdk.version());
-    }
   }
 
   private static final String WIDE_POINTERS = "-XX:-UseCompressedOops";
@@ -121,8 +116,8 @@ class StressTest {
   void losesNoWrite(Jdk jdk, Collector collector, String layout, String ending) {
     String more = layout.isEmpty() ? collector.verifier() : layout;
     Jvm jvm = small(jdk).agent().options(collector.optionsOn(jdk)).options(more.split(" "));
-    Outcome outcome = stress(jvm, ending, collector.isDirectOn(jdk));
-    if (Collector.G1.isDirectOn(jdk)) {
+    Outcome outcome = stress(jvm, ending, jdk.hasDirectAccess());
+    if (jdk.hasDirectAccess()) {
       outcome.assertPrinted("data allocation calls" + (collector.pinsOn(jdk) ? " pins." : "."));
     }
   }
@@ -137,7 +132,7 @@ class StressTest {
             + ",+jdk.NativeMethodSample#period=1ms,+jdk.ObjectAllocationSample#enabled=true"
             + ",filename="
             + folder.resolve("stress.jfr");
-    stress(small(jdk).agent().options(recording), "exit", Collector.G1.isDirectOn(jdk))
+    stress(small(jdk).agent().options(recording), "exit", jdk.hasDirectAccess())
         .assertPrinted("Started recording");
   }
 

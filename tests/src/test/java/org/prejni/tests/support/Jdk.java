@@ -36,6 +36,11 @@ public record Jdk(int version) {
     return HOMES.get(version);
   }
 
+  /** Whether the agent has direct access on this JDK and processor. */
+  public boolean hasDirectAccess() {
+    return System.getProperty("os.arch").equals("amd64") && List.of(17, 21, 25).contains(version);
+  }
+
   /** A program in the JDK's {@code bin} folder. */
   public String tool(String name) {
     return home().resolve("bin").resolve(name).toString();
