@@ -31,7 +31,7 @@ class ReloadingTest {
   }
 
   private static void reload(Jdk jdk, boolean agent, String... libraries) {
-    // Serial collects fastest, but direct access needs G1 on older JDKs.
+    // Serial collects fastest, but the agent is to be seen on the default collector.
     Jvm jvm = agent ? Jvm.on(jdk).agent() : Jvm.on(jdk).options("-XX:+UseSerialGC");
     reload(jvm, 1000, agent && jdk.hasDirectAccess(), libraries);
   }
