@@ -1,6 +1,6 @@
 /*
- * Strings. The VM decodes new text that is not ASCII, since JDKs differ on bytes that are not
- * modified UTF-8. It also keeps GetStringCritical, which has to stop deduplication.
+ * Strings. The VM decodes new text that is not modified UTF-8, since JDKs differ on such bytes. It
+ * also keeps GetStringCritical, which has to stop deduplication.
  */
 #include "copy.h"
 #include "direct.h"
@@ -253,12 +253,70 @@ PJ_INLINE jstring enter_new_string(JNIEnv *env, size_t size, int coder, uint8_t 
     return pj_new_handle(handles, string);
 }
 
+enum {
+    MALFORMED = 0x10000
+};
+
+/* Reads one character and moves on. Gives MALFORMED unless `encode` would write just these bytes.
+ */
+PJ_INLINE unsigned decode(const uint8_t **at) {
+    const uint8_t *bytes = (*at)++;
+    if (bytes[0] < 0x80) {
+        return bytes[0];
+    }
+    if (bytes[0] < 0xc0 || bytes[0] >= 0xf0 || (bytes[1] & 0xc0) != 0x80) {
+        return MALFORMED;
+    }
+    unsigned character = (bytes[0] & 0x1fU) << 6 | (bytes[1] & 0x3fU);
+    if (bytes[0] < 0xe0) {
+        *at += 1;
+        return encoded_size(character) == 2 ? character : MALFORMED;
+    }
+    *at += 2;
+    character = character << 6 | (bytes[2] & 0x3fU);
+    return (bytes[2] & 0xc0) == 0x80 && encoded_size(character) == 3 ? character : MALFORMED;
+}
+
+/* For text that is not all ASCII. Kept apart, so that ASCII does not pay for its registers. */
+static __attribute__((noinline)) jstring new_decoded(JNIEnv *env, const char *text, size_t size) {
+    const uint8_t *at = (const uint8_t *)text;
+    const uint8_t *end = at + size;
+    size_t length = 0;
+    unsigned seen = 0;
+    while (at < end && seen < MALFORMED) {
+        if (*at < 0x80 && end - at >= 8 && is_plain(at, 8)) {
+            at += 8;
+            length += 8;
+        } else {
+            seen |= decode(&at);
+            length++;
+        }
+    }
+    int coder = seen <= 0xff ? LATIN1 : UTF16;
+    uint8_t *bytes;
+    jstring string =
+        seen < MALFORMED ? enter_new_string(env, length << coder, coder, &bytes) : NULL;
+    if (string == NULL) {
+        return pj_vm_functions.NewStringUTF(env, text);
+    }
+    at = (const uint8_t *)text;
+    for (size_t i = 0; i < length && coder == LATIN1; i++) {
+        bytes[i] = (uint8_t)decode(&at);
+    }
+    for (size_t i = 0; i < length && coder == UTF16; i++) {
+        ((jchar *)bytes)[i] = (jchar)decode(&at);
+    }
+    pj_leave_vm(env);
+    return string;
+}
+
 static jstring JNICALL new_utf(JNIEnv *env, const char *text) {
     size_t size = text == NULL ? 0 : strlen(text);
+    if (PJ_UNLIKELY(!is_plain((const uint8_t *)text, size))) {
+        return new_decoded(env, text, size);
+    }
     uint8_t *bytes;
-    jstring string = text != NULL && is_plain((const uint8_t *)text, size)
-                         ? enter_new_string(env, size, LATIN1, &bytes)
-                         : NULL;
+    jstring string = text == NULL ? NULL : enter_new_string(env, size, LATIN1, &bytes);
     if (PJ_UNLIKELY(string == NULL)) {
         return pj_vm_functions.NewStringUTF(env, text);
     }

@@ -264,10 +264,11 @@ void string_step(JNIEnv *env) {
 void new_string_step(JNIEnv *env) {
     static const jchar odd_chars[] = {0,     1,     0x7f,   0x80,   0xff,  0x100,
                                       0x7ff, 0x800, 0xd83d, 0xde00, 0xffff};
-    static const char *const odd_bytes[] = {"\x7f", "\xc0\x80", "\xc3\xa9", "\xc4\x80",
-                                            "\xe2\x82\xac", "\xed\xa0\xbd\xed\xb8\x80",
-                                            /* These are not modified UTF-8. */
-                                            "\x80", "\xc3", "\xe2\x82", "\xf0\x9f\x98\x80", "\xff"};
+    static const char *const odd_bytes[] = {
+        "\x7f", "\xc0\x80", "\xc3\xa9", "\xc4\x80", "\xc2\x80", "\xc3\xbf", "\xdf\xbf",
+        "\xe0\xa0\x80", "\xef\xbf\xbf", "\xe2\x82\xac", "\xed\xa0\xbd\xed\xb8\x80",
+        /* These are not modified UTF-8. */
+        "\x80", "\xc3", "\xe2\x82", "\xf0\x9f\x98\x80", "\xff", "\xc1\xbf", "\xe0\x83\xa9"};
     jchar chars[LONGEST];
     char bytes[LONGEST + 16] = {0};
     jsize length = some_length() * 9 / 10;
