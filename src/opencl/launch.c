@@ -54,9 +54,9 @@ static cl_int pass(cl_kernel kernel, cl_uint index, const jlong *words) {
 }
 
 static jlong launch(cl_command_queue queue, cl_kernel kernel, const jlong *words, jint count,
-                    const jlong *waits, jint wait_count) {
-    for (jint i = 0; i < count; i++) {
-        cl_int error = pass(kernel, (cl_uint)i, words);
+                    uint64_t unchanged, const jlong *waits, jint wait_count) {
+    for (jint i = 0; i < count; i++, unchanged >>= 1) {
+        cl_int error = (unchanged & 1) != 0 ? CL_SUCCESS : pass(kernel, (cl_uint)i, words);
         if (error != CL_SUCCESS) {
             return (jlong)(~(uint64_t)(i + 1) << 32 | (uint32_t)error);
         }
@@ -72,14 +72,14 @@ static jlong launch(cl_command_queue queue, cl_kernel kernel, const jlong *words
 }
 
 PJ_NATIVE(jlong, launch, jlong queue, jlong kernel, jlongArray words, jint word_count, jint count,
-          jlongArray waits, jint wait_count) {
+          jlong unchanged, jlongArray waits, jint wait_count) {
     pj_scratch arguments;
     pj_scratch list;
     jlong event = CL_OUT_OF_HOST_MEMORY;
     if (pj_scratch_fill(env, &arguments, words, word_count)) {
         if (pj_scratch_fill(env, &list, waits, wait_count)) {
             event = launch(PJ_POINTER(queue), PJ_POINTER(kernel), arguments.words, count,
-                           list.words, wait_count);
+                           (uint64_t)unchanged, list.words, wait_count);
             pj_scratch_free(&list);
         }
         pj_scratch_free(&arguments);

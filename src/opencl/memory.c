@@ -4,6 +4,12 @@
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+
+/* Mirrors Staging.HUGE_PAGE. */
+enum {
+    HUGE_PAGE = 2 << 20
+};
 
 PJ_NATIVE(jlong, allocate, jlong size, jint alignment) {
     void *memory = NULL;
@@ -11,6 +17,9 @@ PJ_NATIVE(jlong, allocate, jlong size, jint alignment) {
     if (posix_memalign(&memory, least, size == 0 ? 1 : (size_t)size) != 0) {
         prejni_throw(env, pj_ids.out_of_memory, "no room for %lld bytes of host memory",
                      (long long)size);
+    } else if (alignment >= HUGE_PAGE) {
+        /* Only advice. It saves most of the page faults of the first use. */
+        madvise(memory, (size_t)size, MADV_HUGEPAGE);
     }
     return PJ_WORD(memory);
 }
@@ -43,23 +52,6 @@ PJ_NATIVE(jint, length, jlong text) {
     return (jint)strnlen(PJ_POINTER(text), INT32_MAX);
 }
 
-/* The critical section spans the copy alone, never a call into a driver. */
-PJ_NATIVE(void, copy, jarray array, jlong offset, jlong address, jlong size, jboolean to_array) {
-    if (array == NULL) {
-        memcpy(PJ_POINTER(address), PJ_POINTER(offset), (size_t)size);
-        return;
-    }
-    char *elements = (*env)->GetPrimitiveArrayCritical(env, array, NULL);
-    if (elements == NULL) {
-        if (!(*env)->ExceptionCheck(env)) {
-            prejni_throw(env, pj_ids.out_of_memory, "no room to copy an array");
-        }
-        return;
-    }
-    if (to_array) {
-        memcpy(elements + offset, PJ_POINTER(address), (size_t)size);
-    } else {
-        memcpy(PJ_POINTER(address), elements + offset, (size_t)size);
-    }
-    (*env)->ReleasePrimitiveArrayCritical(env, array, elements, to_array ? 0 : JNI_ABORT);
+PJ_NATIVE(void, copy, jlong from, jlong to, jlong size) {
+    memcpy(PJ_POINTER(to), PJ_POINTER(from), (size_t)size);
 }

@@ -64,16 +64,16 @@ public final class Context implements AutoCloseable {
     this.driver = scope.driver;
     this.scope = scope;
     this.callbacks = callbacks;
-    this.engine = new Engine(scope, callbacks);
-    this.cleanable = Resource.CLEANER.register(this, teardown(engine, scope));
     try {
       this.memory = new MemoryMaker(this, devices);
+      this.engine = new Engine(scope, callbacks, memory.newStaging());
       this.localMemory = devices.stream().mapToLong(Device::localMemory).max().orElseThrow();
       this.nativeKernelDevices = devices.stream().filter(Device::supportsNativeKernels).toList();
     } catch (RuntimeException | Error e) {
-      cleanable.clean();
+      scope.closeAll();
       throw e;
     }
+    this.cleanable = Resource.CLEANER.register(this, teardown(engine, scope));
   }
 
   /** Creates a context on {@link Device#preferred}. */
@@ -295,7 +295,7 @@ public final class Context implements AutoCloseable {
    */
   public Kernel wrapKernel(long kernel) {
     checkOwner(Cl.clGetKernelInfo, kernel, KERNEL_CONTEXT);
-    return create(() -> Kernel.adopt(this, retain(Cl.clRetainKernel, kernel), List.of()));
+    return create(() -> Kernel.wrap(this, retain(Cl.clRetainKernel, kernel)));
   }
 
   /**

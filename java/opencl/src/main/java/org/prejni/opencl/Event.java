@@ -1,5 +1,6 @@
 package org.prejni.opencl;
 
+import org.prejni.opencl.internal.driver.Status;
 import static org.prejni.opencl.internal.driver.Status.COMPLETE;
 import static org.prejni.opencl.internal.driver.Status.RUNNING;
 import static org.prejni.opencl.internal.driver.Status.SUBMITTED;

@@ -1,5 +1,6 @@
 package org.prejni.opencl;
 
+import org.prejni.opencl.internal.command.KernelState;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -38,7 +39,7 @@ public final class Kernel extends Resource {
       long raw,
       String name,
       Parameter[] parameters,
-      Object argumentLock,
+      KernelState state,
       @Nullable Object[] trailing,
       long ownLocalMemory) {
     super(context, "kernel", raw, Cl.clReleaseKernel);
@@ -47,17 +48,13 @@ public final class Kernel extends Resource {
     this.trailing = trailing;
     this.ownLocalMemory = ownLocalMemory;
     List<String> names = IntStream.range(0, parameters.length).mapToObj(this::describe).toList();
-    this.target = new Launch.Target(handle, argumentLock, name, names);
+    this.target = new Launch.Target(context.scope, handle, state, name, names);
   }
 
   /**
    * Takes over a reference. The caller holds the context open. {@code devices} are those that it
    * was built for; none if its arguments may have been set, since they count as its local memory.
    */
-  static Kernel adopt(Context context, long raw, List<Device> devices) {
-    return adopt(context, raw, devices, () -> typesOfProgram(context, raw));
-  }
-
   static Kernel adopt(
       Context context, long raw, List<Device> devices, Supplier<ParameterTypes> types) {
     Driver driver = context.driver;
@@ -72,13 +69,20 @@ public final class Kernel extends Resource {
           raw,
           name,
           parameters,
-          new Object(),
+          new KernelState(),
           new Object[0],
           devices.stream().mapToLong(device -> localMemory(driver, raw, device)).min().orElse(0));
     } catch (RuntimeException | Error e) {
       driver.callIgnoringError(Cl.clReleaseKernel, raw, 0);
       throw e;
     }
+  }
+
+  /** Takes over a reference to another library's kernel. The caller holds the context open. */
+  static Kernel wrap(Context context, long raw) {
+    Kernel kernel = adopt(context, raw, List.of(), () -> typesOfProgram(context, raw));
+    kernel.target.state().share();
+    return kernel;
   }
 
   private static ParameterTypes typesOfProgram(Context context, long kernel) {
@@ -104,6 +108,12 @@ public final class Kernel extends Resource {
 
   private static long corrected(Device device, long localMemory) {
     return CompilerQuirks.localMemory(device.platform().name(), device::driverVersion, localMemory);
+  }
+
+  @Override
+  public long handle() {
+    target.state().share();
+    return super.handle();
   }
 
   public String name() {
@@ -164,7 +174,7 @@ public final class Kernel extends Resource {
                   handle.raw,
                   name,
                   parameters,
-                  target.argumentLock(),
+                  target.state(),
                   all,
                   ownLocalMemory);
           try {

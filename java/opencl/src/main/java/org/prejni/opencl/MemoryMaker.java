@@ -1,5 +1,6 @@
 package org.prejni.opencl;
 
+import org.prejni.opencl.internal.memory.Staging;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -51,6 +52,10 @@ final class MemoryMaker {
     this.worksInHostMemory =
         driver.worksInHostMemory()
             && devices.stream().allMatch(device -> device.type() == DeviceType.CPU);
+  }
+
+  Staging newStaging() {
+    return new Staging(scope, worksInHostMemory, maxAllocation);
   }
 
   DeviceBuffer emptyBuffer(long size, ElementType type, long flags) {

@@ -36,6 +36,7 @@ public final class Closing {
 
   /** Fails the user events, which nobody may set any more, and ends the mappings. Never waits. */
   public static void begin(Engine engine) {
+    engine.staging.close();
     failUserEvents(engine);
     engine.mappings.forEach(Handle::close);
     // Nobody is left to ask about the rest, whose events have to be released.

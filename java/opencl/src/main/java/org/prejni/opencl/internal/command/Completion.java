@@ -1,5 +1,7 @@
 package org.prejni.opencl.internal.command;
 
+import org.prejni.opencl.internal.driver.Daemons;
+import org.prejni.opencl.internal.memory.Staging;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.Queue;
@@ -38,7 +40,7 @@ final class Completion extends Poller.Client {
   private static final Queue<Command> LOST = new ConcurrentLinkedQueue<>();
 
   private static final Executor WORKERS =
-      Executors.newCachedThreadPool(task -> Poller.newThread("prejni-opencl-copies", task));
+      Daemons.newPool("prejni-opencl-copies", Integer.MAX_VALUE);
 
   private final Driver driver;
   private final CommandGraph graph;
@@ -46,13 +48,23 @@ final class Completion extends Poller.Client {
   private final AtomicBoolean hasWorker = new AtomicBoolean();
   private final Runnable work = this::work;
 
+  /** Frees staging memory that no command has used for a second or two. */
+  private final Poller.Client trimmer;
+
   /** A hint, so threads may race for it. */
   private int sweepAt = FEWEST_TO_SWEEP;
 
-  Completion(Driver driver, CommandGraph graph, Submitter submitter) {
+  Completion(Driver driver, CommandGraph graph, Submitter submitter, Staging staging) {
     this.driver = driver;
     this.graph = graph;
     this.submitter = submitter;
+    trimmer =
+        new Poller.Client(1000) {
+          @Override
+          boolean poll() {
+            return staging.trim();
+          }
+        };
   }
 
   /** Starts the command if the driver has not, and tells whether it has ended. */
@@ -334,6 +346,9 @@ final class Completion extends Poller.Client {
       }
       if (!command.isLost) {
         command.release();
+      }
+      if (command.hostData.length > 0) {
+        Poller.add(trimmer);
       }
     }
     graph.retire(state);

@@ -24,6 +24,7 @@ public final class Engine {
 
   public final Events events;
   public final Callbacks callbacks;
+  public final Staging staging;
 
   final CommandGraph graph = new CommandGraph();
   final Submitter submitter;
@@ -36,12 +37,11 @@ public final class Engine {
   /** Set while closing, if the program keeps adding commands. */
   volatile boolean refusesCommands;
 
-  private final Staging staging = new Staging();
-
-  public Engine(Scope scope, Callbacks callbacks) {
+  public Engine(Scope scope, Callbacks callbacks, Staging staging) {
+    this.staging = staging;
     this.callbacks = callbacks;
     submitter = new Submitter(scope.driver, graph);
-    completion = new Completion(scope.driver, graph, submitter);
+    completion = new Completion(scope.driver, graph, submitter, staging);
     waiter = new EventWaiter(graph, completion);
     events = new Events(scope, callbacks, graph, completion, waiter);
   }

@@ -1,5 +1,7 @@
 package org.prejni.opencl.internal.command;
 
+import org.prejni.opencl.internal.driver.Holds;
+import org.prejni.opencl.internal.memory.Staging;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.prejni.opencl.internal.driver.Cl;
@@ -23,19 +25,18 @@ public final class Launch extends Command {
   public static final int LOCAL = 2;
   public static final int SVM = 3;
 
-  private static final long COPY_HOST_PTR = 1 << 5;
+  private static final long USE_HOST_PTR = 1 << 3;
 
   /**
    * A kernel. It must not refer to the context, which a pending command does not keep alive.
    *
-   * @param argumentLock a {@code cl_kernel} holds one set of arguments until they are enqueued
    * @param parameters how messages name each
    */
-  public record Target(Handle handle, Object argumentLock, String name, List<String> parameters) {}
+  public record Target(Scope scope, Handle handle, KernelState state, String name, List<String> parameters) {}
 
   /** The host data among the arguments. Each argument has the index of its use, or -1. */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  public record HostArguments(Scope scope, HostUse[] uses, int[] useOf) {}
+  public record HostArguments(Staging staging, HostUse[] uses, int[] useOf) {}
 
   private final Target kernel;
   private final Object range;
@@ -73,16 +74,13 @@ public final class Launch extends Command {
       return;
     }
     long[] buffers = new long[hostData.length];
-    try {
+    try (Holds views = new Holds()) {
       for (int i = 0; i < buffers.length; i++) {
         HostUse use = hostData[i];
-        // Memory that is used in place may not hold its data until the command's turn.
-        buffers[i] =
-            use.isInPlace()
-                ? driver.create(Cl.clCreateBuffer, host.scope.raw, 0, use.size(), null)
-                : driver.create(
-                    Cl.clCreateBuffer, host.scope.raw, COPY_HOST_PTR, use.size(), use.address());
-        if (use.isInPlace()) {
+        if (host.staging.isDeviceMemory && !use.isInPlace()) {
+          buffers[i] = viewOf(driver, use, views);
+        } else {
+          buffers[i] = use.buffer(host.staging);
           transfer(driver, Cl.clEnqueueWriteBuffer, queue, after(waits), buffers[i], use);
         }
       }
@@ -94,31 +92,41 @@ public final class Launch extends Command {
       replaceEvent(driver, launch(driver, queue, after(waits)));
       timedEvent = event;
       for (int i = 0; i < buffers.length; i++) {
+        // OpenCL asks for this even of a view, where it copies nothing.
         if (hostData[i].isWritten()) {
           transfer(driver, Cl.clEnqueueReadBuffer, queue, after(waits), buffers[i], hostData[i]);
-        }
-      }
-    } finally {
-      for (long buffer : buffers) {
-        if (buffer != 0) {
-          host.scope.releaseBuffer(buffer);
         }
       }
     }
   }
 
+  /** Returns a buffer whose memory is the staged copy. It is released with the holds. */
+  private long viewOf(Driver driver, HostUse use, Holds holds) {
+    Scope scope = kernel.scope;
+    Handle view =
+        scope.adoptInUse(
+            driver.create(Cl.clCreateBuffer, scope.raw, USE_HOST_PTR, use.size(), use.address()));
+    try {
+      holds.addAgain(view);
+    } finally {
+      view.release();
+      view.close();
+    }
+    return view.raw;
+  }
+
   private long launch(Driver driver, long queue, long[] waits) {
     long result;
-    synchronized (kernel.argumentLock()) {
+    int count = kernel.parameters.size();
+    synchronized (kernel.state) {
+      int generation = kernel.scope.generation();
+      long unchanged = kernel.state.takeUnchanged(words, count, generation);
       result =
           Native.launch(
-              queue,
-              kernel.handle().raw,
-              words,
-              words.length,
-              kernel.parameters.size(),
-              waits,
-              waits.length);
+              queue, kernel.handle.raw, words, words.length, count, unchanged, waits, waits.length);
+      if (result >= 0) {
+        kernel.state.remember(words, generation);
+      }
     }
     if (result < 0) {
       int rejected = (int) ~(result >> Integer.SIZE) - 1;

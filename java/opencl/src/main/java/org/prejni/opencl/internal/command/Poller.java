@@ -3,27 +3,40 @@ package org.prejni.opencl.internal.command;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.driver.Daemons;
 
 /**
- * One thread that looks in on its clients every 20 ms, and sleeps while it has none. It allocates
- * nothing, so it outlasts a lack of memory.
+ * One thread that looks in on each of its clients at that client's pace, and sleeps while it has
+ * none. It allocates nothing, so it outlasts a lack of memory.
  */
 final class Poller {
-  private static final long LEAST_REST_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
   private static final long MOST_REST_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  /** It rests this many times as long as it worked. */
+  /** A client rests this many times as long as its poll took. */
   private static final int REST_FACTOR = 20;
 
   private static final Object LOCK = new Object();
-  private static final Thread THREAD = newThread("prejni-opencl-poller", Poller::run);
+  private static final Thread THREAD = Daemons.newThread("prejni-opencl-poller", Poller::run);
 
   /** Guarded by the lock. */
   private static @Nullable Client first;
 
   abstract static class Client {
+    private final long period;
     private volatile boolean isListed;
+
+    // Guarded by the lock.
     private @Nullable Client next;
+    private long dueAt;
+
+    /** It is polled every 20 ms. */
+    Client() {
+      this(20);
+    }
+
+    Client(int periodMillis) {
+      period = TimeUnit.MILLISECONDS.toNanos(periodMillis);
+    }
 
     /** Returns whether to be polled again, as it also is if it throws. */
     abstract boolean poll();
@@ -42,60 +55,77 @@ final class Poller {
 
   static void add(Client client) {
     if (!client.isListed) {
-      synchronized (LOCK) {
-        if (!client.isListed) {
-          client.isListed = true;
-          client.next = first;
-          first = client;
-        }
-      }
+      add(client, 0);
       LockSupport.unpark(THREAD);
     }
   }
 
-  /** Returns a daemon thread that keeps nothing of its creator's alive. */
-  static Thread newThread(String name, Runnable task) {
-    Thread thread = new Thread(null, task, name, 0, false);
-    thread.setDaemon(true);
-    thread.setContextClassLoader(Poller.class.getClassLoader());
-    return thread;
+  private static void add(Client client, long rest) {
+    synchronized (LOCK) {
+      if (!client.isListed) {
+        // At a multiple of the period, so that one waking serves all clients which have it.
+        long earliest = System.nanoTime() + Math.max(rest, client.period / 2);
+        client.dueAt = earliest + Math.floorMod(-earliest, client.period);
+        client.isListed = true;
+        client.next = first;
+        first = client;
+      }
+    }
   }
 
   private static void run() {
-    long rest = LEAST_REST_NANOS;
     while (true) {
-      while (isIdle()) {
-        Thread.interrupted();
+      Thread.interrupted();
+      long rest = nanosUntilDue();
+      if (rest == Long.MAX_VALUE) {
         LockSupport.park();
+      } else if (rest > 0) {
+        LockSupport.parkNanos(rest);
+      } else {
+        pollAll(takeDue());
       }
-      long start = System.nanoTime() + rest;
-      for (long left = rest; left > 0; left = start - System.nanoTime()) {
-        Thread.interrupted();
-        LockSupport.parkNanos(left);
-      }
-      pollAll();
-      long wanted = REST_FACTOR * (System.nanoTime() - start);
-      rest = Math.max(LEAST_REST_NANOS, Math.min(wanted, MOST_REST_NANOS));
     }
   }
 
-  private static boolean isIdle() {
+  private static long nanosUntilDue() {
+    long now = System.nanoTime();
+    long least = Long.MAX_VALUE;
     synchronized (LOCK) {
-      return first == null;
+      for (Client client = first; client != null; client = client.next) {
+        least = Math.min(least, client.dueAt - now);
+      }
     }
+    return least;
   }
 
-  private static void pollAll() {
-    Client client;
+  private static @Nullable Client takeDue() {
+    long now = System.nanoTime();
+    Client due = null;
     synchronized (LOCK) {
-      client = first;
+      Client client = first;
       first = null;
+      while (client != null) {
+        Client next = client.next;
+        if (client.dueAt - now <= 0) {
+          client.next = due;
+          due = client;
+        } else {
+          client.next = first;
+          first = client;
+        }
+        client = next;
+      }
     }
+    return due;
+  }
+
+  private static void pollAll(@Nullable Client client) {
     while (client != null) {
       Client next = client.next;
       client.next = null;
       // First, so that what is watched from now on adds the client again itself.
       client.isListed = false;
+      long start = System.nanoTime();
       boolean again;
       try {
         again = client.poll();
@@ -103,7 +133,7 @@ final class Poller {
         again = true;
       }
       if (again) {
-        add(client);
+        add(client, Math.min(REST_FACTOR * (System.nanoTime() - start), MOST_REST_NANOS));
       }
       client = next;
     }

@@ -43,7 +43,7 @@ public final class Holds implements AutoCloseable {
   /** Returns a native copy of the bytes, which lasts as long as the rest. */
   public long copy(byte[] bytes) {
     long address = allocate(bytes.length);
-    Native.copy(bytes, 0, address, bytes.length, false);
+    Native.view(address, bytes.length).put(bytes);
     return address;
   }
 

@@ -1,5 +1,6 @@
 package org.prejni.opencl.internal.driver;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.Set;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Scope extends Handle {
   public final Driver driver;
   private final Runnable afterRelease;
+  private final AtomicInteger generation = new AtomicInteger();
   private final Set<Handle> children = ConcurrentHashMap.newKeySet();
 
   /**
@@ -33,15 +35,15 @@ public final class Scope extends Handle {
 
   /** The caller is a user of this handle. */
   public Handle adopt(String kind, long child, LongConsumer free) {
-    // Made now, since freeing must work without memory.
-    Runnable release = () -> free.accept(child);
-    return add(
-        new Handle(kind, child) {
-          @Override
-          protected void free() {
-            Scope.this.release(this, release);
-          }
-        });
+    return add(newChild(kind, child, free));
+  }
+
+  /** Adopts a buffer, already acquired, so that it is valid even if this handle is closed. */
+  public Handle adoptInUse(long buffer) {
+    Handle child =
+        newChild("buffer", buffer, raw -> driver.callIgnoringError(Cl.clReleaseMemObject, raw, 0));
+    child.acquire();
+    return add(child);
   }
 
   /** Adopts a sub-buffer, which holds its parent open. The caller is a user of the parent. */
@@ -58,12 +60,18 @@ public final class Scope extends Handle {
 
   /** The child calls {@link #release(Handle, Runnable)} when it is freed. */
   public <T extends Handle> T add(T child) {
+    generation.incrementAndGet();
     children.add(child);
     acquireAgain();
     if (isClosed()) {
       child.close();
     }
     return child;
+  }
+
+  /** Changes with each new child, which may have the address of one that was released. */
+  public int generation() {
+    return generation.get();
   }
 
   /** Has the driver release a child, now or as soon as that is defined. */
@@ -76,11 +84,6 @@ public final class Scope extends Handle {
       }
     }
     releaseNow(release);
-  }
-
-  /** Releases a buffer that was never a child. The caller is a user of this handle. */
-  public void releaseBuffer(long buffer) {
-    adopt("buffer", buffer, Cl.clReleaseMemObject).close();
   }
 
   public void closeAll() {
@@ -109,6 +112,17 @@ public final class Scope extends Handle {
       releaseNow(release);
     }
     release();
+  }
+
+  private Handle newChild(String kind, long child, LongConsumer free) {
+    // Made now, since freeing must work without memory.
+    Runnable release = () -> free.accept(child);
+    return new Handle(kind, child) {
+      @Override
+      protected void free() {
+        Scope.this.release(this, release);
+      }
+    };
   }
 
   private @Nullable Runnable nextDue() {

@@ -34,9 +34,14 @@ public final class Budget {
   /** Returns counted memory, aligned for any device. */
   public static Handle allocate(long size) {
     makeRoom();
-    Handle memory = Handle.allocate(size, size < 4096 ? 256 : 4096, () -> add(-size));
+    Handle memory = Handle.allocate(size, alignmentFor(size), () -> add(-size));
     add(size);
     return memory;
+  }
+
+  /** Enough for any kernel's types, and for a driver to use the memory where it is. */
+  static int alignmentFor(long size) {
+    return size < 4096 ? 256 : 4096;
   }
 
   /** Runs the collector, and waits a little for what it found to be freed. */

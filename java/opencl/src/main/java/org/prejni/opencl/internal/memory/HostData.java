@@ -18,9 +18,6 @@ public final class HostData {
   /** Stands for all native memory, in which {@link #start} is an address. */
   private static final Object NATIVE_MEMORY = new Object();
 
-  /** An array is pinned during a copy, which may hold up the collector. */
-  private static final long LONGEST_COPY = 16 << 20;
-
   public final long size;
 
   /** Not 0 if a driver can use the memory where it is, as long as this object is reachable. */
@@ -96,9 +93,6 @@ public final class HostData {
     if (!buffer.isDirect()) {
       Object array = Native.arrayOfBuffer(buffer);
       if (array == null) {
-        if (size > Integer.MAX_VALUE) {
-          throw new IllegalArgumentException("text must be under 2 GiB; pass a char[] instead");
-        }
         return new HostData(buffer, null, 0, size, buffer);
       }
       // A view, or a read-only buffer, hides its place in the array from Java.
@@ -183,7 +177,7 @@ public final class HostData {
     Handle pin = pin();
     try {
       if (isInPlace()) {
-        Native.copy(null, address, memory, size, false);
+        Native.copy(address, memory, size);
       } else {
         copy(memory, false);
       }
@@ -209,23 +203,33 @@ public final class HostData {
 
   /** Copies between this data, which is not in place, and native memory of the same size. */
   public void copy(long memory, boolean toHost) {
-    if (converter != null) {
-      Buffer view = Buffers.view(Native.view(memory, size), Buffers.elementOf(converter));
-      Buffer own = converter.duplicate();
-      Buffers.put(toHost ? own : view, toHost ? view : own);
-      return;
-    }
-    Object array = Objects.requireNonNull(base);
-    if (toHost && array instanceof boolean[] flags) {
+    LargeCopy.inPieces(size, (offset, length) -> copyPiece(offset, length, memory, toHost));
+  }
+
+  /**
+   * In Java, not through JNI: that may hand out a copy of a whole array and write it all back, over
+   * what other threads have put into other parts.
+   */
+  private void copyPiece(long offset, int length, long memory, boolean toHost) {
+    ByteBuffer bytes = Native.view(memory + offset, length);
+    if (original instanceof boolean[] flags) {
       // The JVM assumes that a boolean is 0 or 1.
-      ByteBuffer bytes = Native.view(memory, size);
-      for (int i = 0; i < flags.length; i++) {
-        flags[i] = bytes.get(i) != 0;
+      for (int i = 0, at = (int) offset; i < length; i++, at++) {
+        if (toHost) {
+          flags[at] = bytes.get(i) != 0;
+        } else {
+          bytes.put(i, (byte) (flags[at] ? 1 : 0));
+        }
       }
-      return;
-    }
-    for (long done = 0; done < size; done += LONGEST_COPY) {
-      Native.copy(array, start + done, memory + done, Math.min(LONGEST_COPY, size - done), toHost);
+    } else if (Segments.isSegment(original)) {
+      Segments.copy(original, offset, bytes, toHost);
+    } else {
+      Buffer whole = converter == null ? Buffers.wrap(Objects.requireNonNull(base)) : converter;
+      int element = elementSize(whole);
+      long first = whole.position() + (converter == null ? start + offset : offset) / element;
+      Buffer own = whole.slice((int) first, length / element);
+      Buffer view = Buffers.view(bytes, Buffers.elementOf(whole));
+      Buffers.put(toHost ? own : view, toHost ? view : own);
     }
   }
 

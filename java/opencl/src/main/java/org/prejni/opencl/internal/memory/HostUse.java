@@ -14,6 +14,7 @@ public final class HostUse {
   private final boolean isWritten;
   private @Nullable Handle pin;
   private @Nullable Handle copy;
+  private @Nullable Handle buffer;
   private volatile boolean isCopiedIn;
 
   /** Guarded by this. */
@@ -60,12 +61,20 @@ public final class HostUse {
       pin = host.pin();
     }
     if (!isInPlace()) {
-      copy = staging.allocate(host.size);
+      copy = staging.lendCopy(host.size);
     }
   }
 
   public long address() {
     return copy == null ? host.address : copy.raw;
+  }
+
+  /** Returns a {@code cl_mem} of the data's size, with any contents, until {@link #release}. */
+  public long buffer(Staging staging) {
+    if (buffer == null) {
+      buffer = staging.lendBuffer(host.size);
+    }
+    return buffer.raw;
   }
 
   /** Fills the staging memory, unless that is done or needless. */
@@ -101,6 +110,9 @@ public final class HostUse {
   public void release() {
     if (copy != null) {
       copy.close();
+    }
+    if (buffer != null) {
+      buffer.close();
     }
     if (pin != null) {
       pin.close();

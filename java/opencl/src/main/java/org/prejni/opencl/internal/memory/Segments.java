@@ -47,18 +47,24 @@ final class Segments {
   }
 
   static ByteBuffer view(Object data, long offset, long size) {
-    MethodHandle slice = MethodHandles.insertArguments(Methods.AS_SLICE, 1, offset, size);
-    ByteBuffer view = (ByteBuffer) call(Methods.AS_BYTE_BUFFER, call(slice, segmentOf(data)));
-    return view.order(ByteOrder.nativeOrder());
+    Object slice = call(Methods.AS_SLICE, segmentOf(data), offset, size);
+    return ((ByteBuffer) call(Methods.AS_BYTE_BUFFER, slice)).order(ByteOrder.nativeOrder());
+  }
+
+  /** Copies between all the bytes and as many of a segment. */
+  static void copy(Object segment, long offset, ByteBuffer bytes, boolean toSegment) {
+    Object slice = call(Methods.AS_SLICE, segment, offset, (long) bytes.remaining());
+    Object other = segmentOf(bytes);
+    call(Methods.COPY_FROM, toSegment ? slice : other, toSegment ? other : slice);
   }
 
   private static Object segmentOf(Object data) {
     return data instanceof Buffer ? call(Methods.OF_BUFFER, data) : data;
   }
 
-  private static Object call(MethodHandle method, Object argument) {
+  private static Object call(MethodHandle method, Object... arguments) {
     try {
-      return (Object) method.invokeExact(argument);
+      return (Object) method.invokeExact(arguments);
     } catch (RuntimeException | Error e) {
       throw e;
     } catch (Throwable e) {
@@ -66,7 +72,7 @@ final class Segments {
     }
   }
 
-  /** Each takes and returns an Object. */
+  /** Each takes an array of Objects, and returns one. */
   private static final class Methods {
     static final Class<?> SEGMENT = segmentClass();
     static final MethodHandle IS_READ_ONLY = find("isReadOnly");
@@ -76,6 +82,7 @@ final class Segments {
     static final MethodHandle SCOPE = find("scope");
     static final MethodHandle AS_BYTE_BUFFER = find("asByteBuffer");
     static final MethodHandle AS_SLICE = find("asSlice", long.class, long.class);
+    static final MethodHandle COPY_FROM = find("copyFrom", SEGMENT);
     static final MethodHandle OF_BUFFER = find("ofBuffer", Buffer.class);
 
     /** That of a direct buffer from no arena. */
@@ -94,7 +101,7 @@ final class Segments {
       try {
         MethodHandle method =
             MethodHandles.publicLookup().unreflect(SEGMENT.getMethod(name, parameters));
-        return method.asType(method.type().generic());
+        return method.asType(method.type().generic()).asSpreader(Object[].class, method.type().parameterCount());
       } catch (ReflectiveOperationException e) {
         throw new LinkageError("MemorySegment has no method " + name, e);
       }
