@@ -10,6 +10,7 @@
 atomic_bool stub_ignores_failures;
 _Atomic(cl_event) stub_silent_event;
 atomic_int stub_failed_queries;
+atomic_int stub_event_callbacks;
 
 static stub_object *new_event(void *context, cl_int status, cl_int *error) {
     stub_object *event = stub_new(context, error);
@@ -193,6 +194,7 @@ static cl_int CL_API_CALL set_event_callback(cl_event handle, cl_int stage,
     stub_object *event = stub_alive(handle);
     stub_notice notice = {
         .on_event = callback, .object = event, .status = stage, .user_data = user_data};
+    stub_event_callbacks++;
     if (stub_delivering == EARLY || stub_delivering == REFUSED) {
         stub_call(&notice);
         return stub_delivering == REFUSED ? CL_OUT_OF_RESOURCES : CL_SUCCESS;

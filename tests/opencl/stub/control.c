@@ -40,6 +40,10 @@ CONTROL(jint, failedQueries)(JNIEnv *env, jclass stub) {
     return stub_failed_queries;
 }
 
+CONTROL(jint, eventCallbacks)(JNIEnv *env, jclass stub) {
+    return stub_event_callbacks;
+}
+
 CONTROL(void, storm)(JNIEnv *env, jclass stub, jlong context) {
     stub_storm((stub_object *)context);
 }

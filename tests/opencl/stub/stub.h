@@ -34,6 +34,7 @@ extern atomic_bool stub_ignores_failures;
 /* The event whose status cannot be had, or NULL. */
 extern _Atomic(cl_event) stub_silent_event;
 extern atomic_int stub_failed_queries;
+extern atomic_int stub_event_callbacks;
 /* How many objects have a reference, and how many of those are events. */
 extern atomic_int stub_live;
 extern atomic_int stub_live_events;

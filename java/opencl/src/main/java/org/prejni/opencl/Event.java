@@ -1,6 +1,5 @@
 package org.prejni.opencl;
 
-import org.prejni.opencl.internal.driver.Status;
 import static org.prejni.opencl.internal.driver.Status.COMPLETE;
 import static org.prejni.opencl.internal.driver.Status.RUNNING;
 import static org.prejni.opencl.internal.driver.Status.SUBMITTED;
@@ -15,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.prejni.opencl.internal.command.Callbacks;
 import org.prejni.opencl.internal.command.EventState;
 import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Status;
 
 /**
  * The progress of a command. An event needs no closing: its {@code cl_event} is released soon after

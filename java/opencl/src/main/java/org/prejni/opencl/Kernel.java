@@ -1,6 +1,5 @@
 package org.prejni.opencl;
 
-import org.prejni.opencl.internal.command.KernelState;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -9,6 +8,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.prejni.opencl.internal.command.KernelState;
 import org.prejni.opencl.internal.command.Launch;
 import org.prejni.opencl.internal.driver.Cl;
 import org.prejni.opencl.internal.driver.CompilerQuirks;
@@ -170,13 +170,7 @@ public final class Kernel extends Resource {
           context.driver.call(Cl.clRetainKernel, this);
           Kernel fixed =
               new Kernel(
-                  context,
-                  handle.raw,
-                  name,
-                  parameters,
-                  target.state(),
-                  all,
-                  ownLocalMemory);
+                  context, handle.raw, name, parameters, target.state(), all, ownLocalMemory);
           try {
             // Checks the values now, not at the first launch.
             var unused = fixed.arguments();

@@ -102,7 +102,8 @@ final class LaunchEncoder {
       }
     }
     checkApart(kernel, uses, useOf);
-    return new Launch.HostArguments(kernel.context.engine.staging, uses.toArray(HostUse[]::new), useOf);
+    return new Launch.HostArguments(
+        kernel.context.engine.staging, uses.toArray(HostUse[]::new), useOf);
   }
 
   private static HostData hostOf(Kernel kernel, int index, Object object, boolean isWritten) {

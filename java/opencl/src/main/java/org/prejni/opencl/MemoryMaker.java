@@ -1,6 +1,5 @@
 package org.prejni.opencl;
 
-import org.prejni.opencl.internal.memory.Staging;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +18,7 @@ import org.prejni.opencl.internal.driver.Status;
 import org.prejni.opencl.internal.memory.Backing;
 import org.prejni.opencl.internal.memory.Budget;
 import org.prejni.opencl.internal.memory.HostData;
+import org.prejni.opencl.internal.memory.Staging;
 
 /** Makes a context's buffers, images and SVM, and counts them against the {@link Budget}. */
 final class MemoryMaker {

@@ -45,6 +45,7 @@ abstract class Scenarios {
           NativeMemoryScenarios.class,
           OrderScenarios.class,
           ProgramScenarios.class,
+          ReuseScenarios.class,
           TypeScenarios.class,
           WaitScenarios.class);
 

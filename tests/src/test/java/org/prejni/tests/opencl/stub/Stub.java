@@ -90,6 +90,9 @@ final class Stub {
 
   static native int failedQueries();
 
+  /** How many callbacks have been registered on events. */
+  static native int eventCallbacks();
+
   private static native void configure(int version, int printf);
 
   private static native void setDelivery(int delivery);

@@ -2,7 +2,6 @@ package org.prejni.opencl.internal.command;
 
 import java.util.Objects;
 import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicLong;
@@ -29,9 +28,6 @@ public final class Callbacks {
 
   /** Its callbacks that are inside a {@code Context.close()}. */
   private final AtomicInteger closing = new AtomicInteger();
-
-  /** Tasks that ran out of memory on their way to a thread. */
-  private final Retries retries = new Retries();
 
   /** The task that was last queued in order, until it has run. Guarded by this. */
   private @Nullable Task lastInOrder;
@@ -140,10 +136,9 @@ public final class Callbacks {
   }
 
   /** One call of user code. Nothing allocates on its way that is not tried again. */
-  public final class Task extends Listener implements Runnable {
+  public final class Task extends CallbackQueue.Entry {
     private static final int NEW = 0;
-    private static final int QUEUED = 1;
-    private static final int TAKEN = 2;
+    private static final int TAKEN = 1;
 
     private final boolean inline;
     private final Runnable code;
@@ -151,8 +146,6 @@ public final class Callbacks {
     private final @Nullable ClassLoader loader;
     private boolean isInOrder;
     private @Nullable Task nextInOrder;
-    private @Nullable Task nextRetry;
-    private boolean awaitsRetry;
     volatile int state;
 
     private Task(
@@ -179,26 +172,14 @@ public final class Callbacks {
             depth[0]--;
           }
         }
-      } else if (STATE.compareAndSet(this, NEW, QUEUED)) {
+      } else if (STATE.compareAndSet(this, NEW, TAKEN)) {
         queued.incrementAndGet();
-        offer();
+        CallbackQueue.SHARED.add(this);
       }
     }
 
-    private void offer() {
-      try {
-        CallbackPool.execute(this);
-      } catch (RejectedExecutionException | VirtualMachineError e) {
-        retries.add(this);
-      }
-    }
-
-    /** For the pool. */
     @Override
-    public void run() {
-      if (!STATE.compareAndSet(this, QUEUED, TAKEN)) {
-        return;
-      }
+    void run() {
       CallbackPool.Worker worker = (CallbackPool.Worker) Thread.currentThread();
       Object outer = worker.serving;
       worker.serving = Callbacks.this;
@@ -207,8 +188,7 @@ public final class Callbacks {
       // One callback's interrupt must not break the next one's wait.
       Thread.interrupted();
       if (!isDone) {
-        state = QUEUED;
-        retries.add(this);
+        CallbackQueue.SHARED.addLater(this);
         return;
       }
       if (isInOrder) {
@@ -259,33 +239,6 @@ public final class Callbacks {
       } catch (Throwable ignored) {
         // There is nobody left to tell.
       }
-    }
-  }
-
-  private static final class Retries extends Poller.Client {
-    private @Nullable Task first;
-
-    synchronized void add(Task task) {
-      if (!task.awaitsRetry) {
-        task.awaitsRetry = true;
-        task.nextRetry = first;
-        first = task;
-      }
-      Poller.add(this);
-    }
-
-    @Override
-    synchronized boolean poll() {
-      Task task = first;
-      first = null;
-      while (task != null) {
-        Task next = task.nextRetry;
-        task.nextRetry = null;
-        task.awaitsRetry = false;
-        task.offer();
-        task = next;
-      }
-      return false;
     }
   }
 }

@@ -7,13 +7,13 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A future, and its dependent stages, that an inline callback cannot wait for. A queued callback
- * that waits for an event's future completes it itself, so it needs no second thread of the pool.
+ * A future, and its dependent stages, that an inline callback cannot wait for. A thread that waits
+ * for an event's future helps to complete it.
  */
 public final class CheckedFuture<T> extends CompletableFuture<T> {
   /** What completes the first stage. */
   interface Source {
-    /** Waits for it and completes the first stage, unless the time runs out or this is done. */
+    /** May wait for it and complete the first stage, unless the time runs out or this is done. */
     void help(CompletableFuture<?> stage, long nanos) throws InterruptedException;
   }
 
@@ -65,7 +65,7 @@ public final class CheckedFuture<T> extends CompletableFuture<T> {
   private void prepareToWait(long nanos) throws InterruptedException {
     if (!isDone()) {
       Callbacks.checkMayBlock("waiting for a future");
-      if (source != null && CallbackPool.ownsThisThread()) {
+      if (source != null) {
         source.help(this, nanos);
       }
     }

@@ -35,6 +35,7 @@ final class CommandGraph {
   private volatile @Nullable EventState firstDue;
   private @Nullable EventState lastDue;
   private int dueOrTaken;
+  private volatile @Nullable WatchedRun firstSkipping;
 
   /** Also read without the lock, as a hint. */
   int size;
@@ -148,6 +149,12 @@ final class CommandGraph {
     }
     state.phase = EventState.STOPPED;
     schedule(state);
+    QueueState queue = state.queue;
+    EventState next = queue == null ? null : queue.watched.stopped(state);
+    if (queue != null && next != null) {
+      watchAlone(next);
+      listIfSkipping(queue.watched);
+    }
     return true;
   }
 
@@ -265,6 +272,30 @@ final class CommandGraph {
     schedule(state);
   }
 
+  boolean skipsAny() {
+    return firstSkipping != null;
+  }
+
+  /**
+   * Gives a callback to each command that has waited too long for a later one's. Returns whether
+   * any still waits for one.
+   */
+  synchronized boolean watchOverdue() {
+    WatchedRun run = firstSkipping;
+    firstSkipping = null;
+    while (run != null) {
+      WatchedRun next = run.nextSkipping;
+      run.nextSkipping = null;
+      run.isListed = false;
+      for (EventState state; (state = run.takeOverdue()) != null; ) {
+        watchAlone(state);
+      }
+      listIfSkipping(run);
+      run = next;
+    }
+    return skipsAny();
+  }
+
   /** Returns false, without adding it, if the event has ended. */
   synchronized boolean listen(EventState state, Listener listener) {
     if (state.ended) {
@@ -336,6 +367,20 @@ final class CommandGraph {
       found.push(state);
     }
     return found;
+  }
+
+  private void listIfSkipping(WatchedRun run) {
+    if (run.skipsAny() && !run.isListed) {
+      run.isListed = true;
+      run.nextSkipping = firstSkipping;
+      firstSkipping = run;
+    }
+  }
+
+  private void watchAlone(EventState state) {
+    state.sharesCallback = false;
+    state.askedForCallback = false;
+    schedule(state);
   }
 
   private void link(Dependency edge) {
@@ -475,6 +520,7 @@ final class CommandGraph {
   }
 
   private void append(EventState state) {
+    state.place = retired + size;
     state.older = newest;
     if (newest == null) {
       oldest = state;

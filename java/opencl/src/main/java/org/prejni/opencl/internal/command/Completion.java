@@ -1,22 +1,21 @@
 package org.prejni.opencl.internal.command;
 
-import org.prejni.opencl.internal.driver.Daemons;
-import org.prejni.opencl.internal.memory.Staging;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.prejni.dispatch.Callback;
 import org.prejni.opencl.internal.driver.Cl;
+import org.prejni.opencl.internal.driver.Daemons;
 import org.prejni.opencl.internal.driver.Driver;
 import org.prejni.opencl.internal.driver.Native;
 import org.prejni.opencl.internal.driver.Status;
 import org.prejni.opencl.internal.driver.Trampoline;
 import org.prejni.opencl.internal.memory.HostUse;
+import org.prejni.opencl.internal.memory.Staging;
 
 /**
  * The one place that decides that a command has ended. The driver's callbacks, the poller and
@@ -47,6 +46,17 @@ final class Completion extends Poller.Client {
   private final Submitter submitter;
   private final AtomicBoolean hasWorker = new AtomicBoolean();
   private final Runnable work = this::work;
+
+  /** Keeps a long command from delaying the news of short ones that share a later callback. */
+  private final Poller.Client overdue =
+      new Poller.Client(WatchedRun.OVERDUE_MILLIS) {
+        @Override
+        boolean poll() {
+          boolean skipsAny = graph.watchOverdue();
+          takeSteps(false);
+          return skipsAny;
+        }
+      };
 
   /** Frees staging memory that no command has used for a second or two. */
   private final Poller.Client trimmer;
@@ -117,34 +127,56 @@ final class Completion extends Poller.Client {
   }
 
   /**
-   * Has the driver call back at the event's end, now or once it has the command. Returns the
-   * driver's error code; after an error, polling notices the end.
+   * Has the driver call back at the event's end, now or once it has the command. In order, commands
+   * may share a callback. Returns the driver's error code; after an error, polling notices the end.
    */
   int watch(EventState state, boolean inline) {
+    return watch(state, inline, true);
+  }
+
+  /** Like {@link #watch}, for a thread that sleeps until then. */
+  void watchAlone(EventState state) {
+    watch(state, true, false);
+  }
+
+  private int watch(EventState state, boolean inline, boolean mayShare) {
     // A wrapped event takes a call that no driver allows in a callback.
     boolean onDriversThread =
-        inline && driver.allowsCallsInCallbacks() && state.kind != EventState.Kind.WRAPPED;
-    long token;
+        (inline ? driver.allowsCallsInCallbacks() : driver.allowsReleasesInCallbacks())
+            && state.kind != EventState.Kind.WRAPPED;
+    QueueState queue = state.queue;
+    long token = 0;
     synchronized (graph) {
       state.wantsCallback = true;
       state.wantsInlineCallback |= inline;
-      if (state.phase != EventState.SUBMITTED
-          || state.inlineToken != 0
-          || (!onDriversThread && state.queuedToken != 0)) {
+      if (state.phase != EventState.SUBMITTED) {
         return 0;
       }
-      Callback wake = (status, b, c) -> calledBack(state, (int) status);
-      if (onDriversThread) {
-        token = Native.DISPATCHER.inlineOnce(wake);
-        state.inlineToken = token;
-      } else {
-        token = Native.DISPATCHER.queuedOnce(wake);
-        state.queuedToken = token;
+      if (state.inlineToken != 0 || (!onDriversThread && state.queuedToken != 0)) {
+        state.askedForCallback = true;
+        return 0;
+      }
+      if (!state.joinedRun && mayShare && queue != null && queue.inOrder) {
+        state.joinedRun = true;
+        state.sharesCallback = queue.watched.add(state);
+      }
+      if (!mayShare || !state.sharesCallback) {
+        token = newToken(state, onDriversThread);
       }
       state.askedForCallback = true;
     }
     Poller.add(this);
-    int code = register(state, false, Status.COMPLETE, token);
+    if (token == 0) {
+      flush(state);
+      return 0;
+    }
+    state.registrar = Thread.currentThread();
+    int code;
+    try {
+      code = register(state, false, Status.COMPLETE, token);
+    } finally {
+      state.registrar = null;
+    }
     if (code != 0) {
       synchronized (graph) {
         state.inlineToken = state.inlineToken == token ? 0 : state.inlineToken;
@@ -157,6 +189,16 @@ final class Completion extends Poller.Client {
       ask(state);
     }
     return code;
+  }
+
+  private long newToken(EventState state, boolean onDriversThread) {
+    Callback wake = (status, b, c) -> calledBack(state, (int) status);
+    if (onDriversThread) {
+      state.inlineToken = Native.DISPATCHER.inlineOnce(wake);
+      return state.inlineToken;
+    }
+    state.queuedToken = Native.DISPATCHER.queuedOnce(wake);
+    return state.queuedToken;
   }
 
   /** Registers a token with the event, or with its kernel's, unless it has retired. */
@@ -180,8 +222,13 @@ final class Completion extends Poller.Client {
     if (status < 0 && state.kind == EventState.Kind.WRAPPED) {
       graph.stopped(state, status);
     }
-    ask(state);
-    takeSteps(false);
+    if (!state.hasWaiter) {
+      ask(state);
+      // A registrar takes the steps afterwards. Here, one command's would nest in another's.
+      if (state.registrar != Thread.currentThread()) {
+        takeSteps(false);
+      }
+    }
     return 0;
   }
 
@@ -319,6 +366,9 @@ final class Completion extends Poller.Client {
       submitter.start(state);
     } else if (step == CommandGraph.Step.WATCH) {
       watch(state, state.wantsInlineCallback);
+      if (graph.skipsAny()) {
+        Poller.add(overdue);
+      }
     } else if (step == CommandGraph.Step.END_EARLY) {
       Objects.requireNonNull(state.command).release();
       graph.endEarly(state);

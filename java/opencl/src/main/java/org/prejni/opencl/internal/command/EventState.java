@@ -62,6 +62,8 @@ public final class EventState extends Handle {
   long unansweredSince;
 
   // Its place in the graph.
+  long place;
+  @Nullable EventState nextWatched;
   @Nullable Dependency predecessors;
   @Nullable Dependency firstFollower;
   @Nullable Dependency lastFollower;
@@ -87,8 +89,21 @@ public final class EventState extends Handle {
   long queuedToken;
   long inlineToken;
 
-  /** Whether the driver has been asked for a callback, whatever it said. */
+  /**
+   * Whether it has been asked for a callback, whatever the driver said, or is left to another's.
+   */
   boolean askedForCallback;
+
+  boolean joinedRun;
+
+  /** Whether it is left to another command's callback. See {@link WatchedRun}. */
+  boolean sharesCallback;
+
+  /** The thread that is registering a callback, which the driver may make before it returns. */
+  @Nullable Thread registrar;
+
+  /** Whether a waiting thread is about to ask about it, so that a callback need not. */
+  volatile boolean hasWaiter;
 
   boolean wantsInlineCallback;
   @Nullable Listener firstListener;

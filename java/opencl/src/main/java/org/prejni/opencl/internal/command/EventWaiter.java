@@ -19,13 +19,9 @@ import org.prejni.opencl.internal.driver.Native;
 final class EventWaiter {
   static final long FOREVER = Long.MAX_VALUE;
 
-  private static final boolean HAS_SPARE_CPU = Runtime.getRuntime().availableProcessors() > 1;
-  private static final long SPIN_NANOS = 100_000;
-
   /** A query takes the event's lock, which the driver needs too. */
   private static final long NANOS_BETWEEN_QUERIES = 500;
 
-  private static final int MOST_SKIPS = 255;
   private static final int FUTEX_NANOS = 20_000_000;
   private static final @Nullable MethodHandle IS_VIRTUAL = findIsVirtual();
 
@@ -45,15 +41,9 @@ final class EventWaiter {
   /** Also returns once {@code instead} is done. */
   boolean await(EventState state, long nanos, @Nullable CompletableFuture<?> instead)
       throws InterruptedException {
-    if (completion.update(state)) {
-      return true;
-    }
     long deadline = System.nanoTime() + nanos;
-    QueueState queue = state.queue;
-    if (nanos > 0 && queue != null && state.phase == EventState.SUBMITTED) {
-      if (spin(state, queue) || sleepOnFutex(state, deadline - System.nanoTime())) {
-        return true;
-      }
+    if (awaitBriefly(state, nanos)) {
+      return true;
     }
     Sleep sleep = new Sleep(state, deadline, instead);
     if (instead != null) {
@@ -61,7 +51,7 @@ final class EventWaiter {
     }
     if (graph.listen(state, sleep)) {
       try {
-        completion.watch(state, true);
+        completion.watchAlone(state);
         completion.advance();
         CallbackPool.block(sleep);
       } finally {
@@ -69,6 +59,27 @@ final class EventWaiter {
       }
     }
     return state.ended;
+  }
+
+  /** Takes only the two short steps. Returns whether it has ended. */
+  boolean awaitBriefly(EventState state, long nanos) {
+    if (completion.update(state)) {
+      return true;
+    }
+    QueueState queue = state.queue;
+    if (nanos <= 0 || queue == null || state.phase != EventState.SUBMITTED) {
+      return false;
+    }
+    state.hasWaiter = true;
+    try {
+      if (!spin(state, queue.backoff)) {
+        sleepOnFutex(state, nanos - SpinBackoff.SPIN_NANOS);
+      }
+    } finally {
+      // Before the next query: a callback that came until now has left the work to this thread.
+      state.hasWaiter = false;
+    }
+    return completion.update(state);
   }
 
   void awaitUninterruptibly(EventState state) {
@@ -88,40 +99,34 @@ final class EventWaiter {
     }
   }
 
-  /** While a queue's commands outlast the spin, ever fewer waits try it. */
-  private boolean spin(EventState state, QueueState queue) {
-    if (!HAS_SPARE_CPU) {
-      return false;
-    }
-    if (queue.skipsLeft > 0) {
-      queue.skipsLeft--;
+  private boolean spin(EventState state, SpinBackoff backoff) {
+    if (!backoff.shouldSpin()) {
       return false;
     }
     long start = System.nanoTime();
-    for (long asked = start; asked - start < SPIN_NANOS; ) {
+    for (long asked = start; asked - start < SpinBackoff.SPIN_NANOS; ) {
       Thread.onSpinWait();
       long now = System.nanoTime();
       if (now - asked >= NANOS_BETWEEN_QUERIES) {
         asked = now;
         if (completion.update(state)) {
-          queue.skipsAfterMiss /= 2;
+          backoff.paidOff();
           return true;
         }
       }
     }
-    queue.skipsLeft = queue.skipsAfterMiss;
-    queue.skipsAfterMiss = Math.min(2 * queue.skipsAfterMiss + 1, MOST_SKIPS);
+    backoff.missed();
     return false;
   }
 
-  private boolean sleepOnFutex(EventState state, long nanos) {
+  private void sleepOnFutex(EventState state, long nanos) {
     Thread thread = Thread.currentThread();
     if (nanos < FUTEX_NANOS
         || thread.isInterrupted()
         || lendsItsThread(thread)
         || !state.driver.has(Cl.clSetEventCallback)
         || state.driver.dropsLateCallbacks()) {
-      return false;
+      return;
     }
     if (state.phase == EventState.SUBMITTED && state.tryAcquire()) {
       try {
@@ -130,7 +135,6 @@ final class EventWaiter {
         state.release();
       }
     }
-    return completion.update(state);
   }
 
   /** Only a wait in Java frees a virtual thread's carrier, or makes a pool add a thread. */

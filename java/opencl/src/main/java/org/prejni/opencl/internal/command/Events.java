@@ -3,6 +3,7 @@ package org.prejni.opencl.internal.command;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.prejni.opencl.internal.driver.Cl;
 import org.prejni.opencl.internal.driver.Driver;
 import org.prejni.opencl.internal.driver.DriverUserEvent;
@@ -140,15 +141,10 @@ public final class Events {
       complete.accept(future);
       return future;
     }
-    future.setSource(
-        (stage, nanos) -> {
-          if (waiter.await(state, nanos, stage)) {
-            complete.accept(future);
-          }
-        });
-    Callbacks.Task task = callbacks.completing(future, () -> complete.accept(future));
+    EventFuture source = new EventFuture(state, future, () -> complete.accept(future));
+    future.setSource(source);
     completion.watch(state, false);
-    observeAndListen(state, task);
+    observeAndListen(state, source);
     completion.advance();
     return future;
   }
@@ -213,6 +209,58 @@ public final class Events {
   private void listen(EventState state, Listener listener) {
     if (!graph.listen(state, listener)) {
       listener.eventEnded();
+    }
+  }
+
+  /**
+   * Completes a future as a queued callback, unless a thread that waits for it can. That saves
+   * waking a thread of the pool, only to wake the waiting one.
+   */
+  private final class EventFuture extends Listener implements CheckedFuture.Source {
+    private final EventState state;
+    private final CompletableFuture<?> future;
+    private final Runnable complete;
+    private final Listener task;
+    private volatile @Nullable Thread helper;
+
+    EventFuture(EventState state, CompletableFuture<?> future, Runnable complete) {
+      this.state = state;
+      this.future = future;
+      this.complete = complete;
+      this.task = callbacks.completing(future, complete);
+    }
+
+    @Override
+    public void help(CompletableFuture<?> stage, long nanos) throws InterruptedException {
+      if (CallbackPool.ownsThisThread()) {
+        if (waiter.await(state, nanos, stage)) {
+          complete.run();
+        }
+      } else if (stage == future && hasNoStages()) {
+        helper = Thread.currentThread();
+        try {
+          if (waiter.awaitBriefly(state, nanos) && hasNoStages()) {
+            complete.run();
+          }
+        } finally {
+          helper = null;
+          if (state.ended) {
+            eventEnded();
+          }
+        }
+      }
+    }
+
+    @Override
+    void eventEnded() {
+      if (helper != Thread.currentThread() && !future.isDone()) {
+        task.eventEnded();
+      }
+    }
+
+    /** Stages belong in the pool. */
+    private boolean hasNoStages() {
+      return future.getNumberOfDependents() == 0;
     }
   }
 

@@ -1,15 +1,15 @@
 package org.prejni.opencl.internal.command;
 
-import org.prejni.opencl.internal.driver.Holds;
-import org.prejni.opencl.internal.memory.Staging;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.prejni.opencl.internal.driver.Cl;
 import org.prejni.opencl.internal.driver.Driver;
 import org.prejni.opencl.internal.driver.Handle;
+import org.prejni.opencl.internal.driver.Holds;
 import org.prejni.opencl.internal.driver.Native;
 import org.prejni.opencl.internal.driver.Scope;
 import org.prejni.opencl.internal.memory.HostUse;
+import org.prejni.opencl.internal.memory.Staging;
 
 /** A kernel's launch, with a buffer for each piece of host data among its arguments. */
 public final class Launch extends Command {
@@ -32,7 +32,8 @@ public final class Launch extends Command {
    *
    * @param parameters how messages name each
    */
-  public record Target(Scope scope, Handle handle, KernelState state, String name, List<String> parameters) {}
+  public record Target(
+      Scope scope, Handle handle, KernelState state, String name, List<String> parameters) {}
 
   /** The host data among the arguments. Each argument has the index of its use, or -1. */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.

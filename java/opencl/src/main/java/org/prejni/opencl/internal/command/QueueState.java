@@ -35,11 +35,10 @@ public final class QueueState extends Handle {
   int pending;
   @Nullable EventState newest;
   @Nullable EventState barrier;
+  final WatchedRun watched = new WatchedRun();
   final UnseenFailures failures = new UnseenFailures();
 
-  // How EventWaiter's spinning has fared. Hints, so threads may race for them.
-  int skipsAfterMiss;
-  int skipsLeft;
+  final SpinBackoff backoff = new SpinBackoff();
 
   /** Takes over a reference. The caller holds the context open. */
   public QueueState(Scope scope, long raw, long device, long properties, boolean isShared) {

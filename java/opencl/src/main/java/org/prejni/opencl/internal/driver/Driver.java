@@ -30,6 +30,7 @@ public final class Driver {
 
   private final boolean isRusticl;
   private final boolean isIntelCpu;
+  private final boolean isPocl;
   private final ReentrantLock oneAtATime = new ReentrantLock();
 
   /** Guarded by that lock. */
@@ -41,12 +42,21 @@ public final class Driver {
     this.types = types;
     this.isOclgrind = name.equals("Oclgrind");
     this.isRusticl = name.equals("rusticl");
+    this.isPocl = name.equals("Portable Computing Language");
     this.isIntelCpu = name.equals("Intel(R) OpenCL");
   }
 
   /** Oclgrind calls back from inside a flush, and rusticl with the event's lock held. */
   public boolean allowsCallsInCallbacks() {
     return !isOclgrind && !isRusticl;
+  }
+
+  /**
+   * Tells whether it is known to let a callback release queues and memory, as a command's end may.
+   * Others can wait there for the thread that is calling back.
+   */
+  public boolean allowsReleasesInCallbacks() {
+    return isPocl || isIntelCpu;
   }
 
   /** Tells whether a callback on an event that has ended never comes. */

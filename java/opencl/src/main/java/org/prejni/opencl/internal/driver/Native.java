@@ -40,12 +40,19 @@ public final class Native {
   public static native long callWithFrame(long function, long[] frame, int pointers);
 
   /**
-   * Sets {@code count} arguments, but for those whose bit is in {@code unchanged}, and enqueues the kernel. Returns the event, or else the error's
-   * code in the low half and, in the high half, the complement of 1 + the refused argument, or of
-   * 0.
+   * Sets {@code count} arguments, but for those whose bit is in {@code unchanged}, and enqueues the
+   * kernel. Returns the event, or else the error's code in the low half and, in the high half, the
+   * complement of 1 + the refused argument, or of 0.
    */
   public static native long launch(
-      long queue, long kernel, long[] words, int wordCount, int count, long unchanged, long[] waits, int waitCount);
+      long queue,
+      long kernel,
+      long[] words,
+      int wordCount,
+      int count,
+      long unchanged,
+      long[] waits,
+      int waitCount);
 
   /**
    * Calls a function that takes a queue, {@code count} words, a wait list and an event. Returns the

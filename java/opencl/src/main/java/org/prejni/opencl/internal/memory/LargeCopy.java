@@ -1,15 +1,12 @@
 package org.prejni.opencl.internal.memory;
 
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 import org.prejni.opencl.internal.driver.Daemons;
-import org.prejni.opencl.internal.driver.Native;
 
 /**
- * A copy in pieces that several threads share, since one core
- * cannot use all of the memory's bandwidth. The caller takes pieces too, so it never waits for a
- * thread to start.
+ * A copy in pieces that several threads share, since one core cannot use all of the memory's
+ * bandwidth. The caller takes pieces too, so it never waits for a thread to start.
  */
 final class LargeCopy implements Runnable {
   /** A collection waits for the piece that is being copied. */

@@ -101,7 +101,9 @@ final class Segments {
       try {
         MethodHandle method =
             MethodHandles.publicLookup().unreflect(SEGMENT.getMethod(name, parameters));
-        return method.asType(method.type().generic()).asSpreader(Object[].class, method.type().parameterCount());
+        return method
+            .asType(method.type().generic())
+            .asSpreader(Object[].class, method.type().parameterCount());
       } catch (ReflectiveOperationException e) {
         throw new LinkageError("MemorySegment has no method " + name, e);
       }
