@@ -9,14 +9,25 @@ enum {
     PRINTED = -1
 };
 
+enum {
+    MOST_ATTEMPTS = 3
+};
+
 static void forward(void *token, jlong first, jlong second, jlong third) {
     /* Where Java cannot be reached, its poller finds out later, or the JVM is exiting. */
     (void)prejni_dispatch(pj_dispatcher, token, first, second, third, NULL);
 }
 
-/* For destructors and builds. */
+/*
+ * For destructors and builds. No poller can ask a destroyed buffer, whose memory would be lost, so
+ * a call that the JVM refuses is made again. These tokens work only once.
+ */
 static void CL_CALLBACK on_object(void *object, void *token) {
-    forward(token, PJ_WORD(object), 0, 0);
+    for (int left = MOST_ATTEMPTS; left > 0; left--) {
+        if (prejni_dispatch(pj_dispatcher, token, PJ_WORD(object), 0, 0, NULL) == PREJNI_OK) {
+            return;
+        }
+    }
 }
 
 /* Drivers may pass CL_COMPLETE after a failure, so Java asks the event too. */

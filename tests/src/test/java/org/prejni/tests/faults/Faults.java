@@ -3,6 +3,7 @@ package org.prejni.tests.faults;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /** Sweeps inside a JVM that has libfaults; see {@code tests/faults/faults.h}. */
 final class Faults {
@@ -84,13 +85,20 @@ final class Faults {
     if (thrown != null && (fault == null || !isClear(thrown))) {
       complain(name + " threw " + thrown + "; after " + fault);
     }
-    for (int wait = 0; keeps == Keeps.NOTHING_SOON && wait < PATIENCE_MILLIS; wait++) {
-      if (held().equals(before)) {
-        break;
+    // A driver never destroys a buffer whose unmap it refused, so its host memory has to stay.
+    int first = fault != null && fault.contains("Unmap") ? 1 : 0;
+    BooleanSupplier holdsTheSame =
+        () -> held().subList(first, KINDS).equals(before.subList(first, KINDS));
+    for (int wait = 0;
+        keeps == Keeps.NOTHING_SOON && wait < PATIENCE_MILLIS && !holdsTheSame.getAsBoolean();
+        wait++) {
+      if (wait % 100 == 2) {
+        // A mapping's memory lasts until its views are collected.
+        System.gc();
       }
       LockSupport.parkNanos(1_000_000);
     }
-    if (keeps != Keeps.CACHES && !held().equals(before)) {
+    if (keeps != Keeps.CACHES && !holdsTheSame.getAsBoolean()) {
       complain(name + " held " + before + " and now holds " + held() + "; after " + fault);
     }
     return fault != null;
