@@ -77,7 +77,8 @@ static void check_member(const checker *in, const prejni_member *member, pj_hier
 
 /*
  * A table does not say which classes are for prejni_throw. One with a constructor's handle is
- * thrown through that. One of the binding's own that has no other handle can hardly be for less.
+ * taken to be thrown through that. It is an error only for a class of the binding's that has no
+ * other handle, which is almost certainly there to be thrown.
  */
 static void check_throwing(const checker *in, const prejni_member *members, size_t count) {
     bool has_class = false;

@@ -31,15 +31,30 @@ static bool drop_shared_part(pj_text *a, pj_text *b) {
     return true;
 }
 
+/* A local reference, or NULL, which may come with an exception pending. */
+static jobjectArray own_stack_trace(JNIEnv *env) {
+    jobject thread =
+        pj_call_static(env, "java/lang/Thread", "currentThread", "()Ljava/lang/Thread;");
+    jobjectArray stack =
+        pj_call(env, thread, "getStackTrace", "()[Ljava/lang/StackTraceElement;").l;
+    if (stack != NULL && (*env)->GetArrayLength(env, stack) == 0) {
+        /* -XX:-StackTraceInThrowable empties that one, but not a dump of all platform threads. */
+        (*env)->DeleteLocalRef(env, stack);
+        jobject all =
+            pj_call_static(env, "java/lang/Thread", "getAllStackTraces", "()Ljava/util/Map;");
+        stack = pj_call(env, all, "get", "(Ljava/lang/Object;)Ljava/lang/Object;", thread).l;
+        (*env)->DeleteLocalRef(env, all);
+    }
+    (*env)->DeleteLocalRef(env, thread);
+    return stack;
+}
+
 /*
  * Looks for the nearest caller with the simple name of `written`. If there is one, it cuts that
  * name to its package, and gives the caller's. False may come with an exception pending.
  */
 static bool find_calling_package(JNIEnv *env, pj_text *written, pj_text *package) {
-    jobject thread =
-        pj_call_static(env, "java/lang/Thread", "currentThread", "()Ljava/lang/Thread;");
-    jobjectArray stack =
-        pj_call(env, thread, "getStackTrace", "()[Ljava/lang/StackTraceElement;").l;
+    jobjectArray stack = own_stack_trace(env);
     jsize depth = stack == NULL ? 0 : (*env)->GetArrayLength(env, stack);
     pj_text dotted = {0};
     bool is_found = false;
@@ -58,7 +73,6 @@ static bool find_calling_package(JNIEnv *env, pj_text *written, pj_text *package
     }
     pj_text_free(&dotted);
     (*env)->DeleteLocalRef(env, stack);
-    (*env)->DeleteLocalRef(env, thread);
     return is_found;
 }
 
@@ -84,7 +98,7 @@ static prejni_status learn_relocation(JNIEnv *env, pj_text *from, pj_shading *sh
         /* The names as they are written could be those of another copy of the jar. */
         pj_throw(env, "java/lang/UnsatisfiedLinkError",
                  "prejni cannot bind a table: its loading_class %s is not in this thread's stack "
-                 "trace, in any package; load the library through that class, with stack traces on",
+                 "trace, in any package; load the library through that class",
                  from->data);
     }
     return is_found ? PREJNI_OK : PREJNI_EXCEPTION;

@@ -273,6 +273,7 @@ class LibraryCheckTest {
     assertEquals(
         expected.lines().sorted().toList(),
         shaded.replaceAll("net([._])plugin", "rows").lines().sorted().toList());
+    check("-cp shaded --library r.so").assertPrinted("is registered for rows.Child");
     check("-cp rows --relocate rows" + inputs).assertStatus(2).assertPrinted("takes two packages");
   }
 

@@ -96,8 +96,8 @@ class ShadingTest {
   }
 
   @Test
-  void learnsTheNameUnderTheAgent() {
-    Jvm jvm = Jvm.on(Jdk.NEWEST).agent();
+  void learnsTheNameUnderTheAgentAndWithoutStackTraces() {
+    Jvm jvm = Jvm.on(Jdk.NEWEST).agent().options("-XX:-StackTraceInThrowable");
     assertEquals(
         "4", run(jvm, "plugin", "LOADING_CLASS=com/example/codec/Codec").assertClean().out());
   }
