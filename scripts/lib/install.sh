@@ -65,7 +65,7 @@ lint_needs=(
     'shellcheck has_program shellcheck'
 )
 test_needs=("${lint_needs[@]}" "${bench_needs[@]}" 'oclgrind has_program oclgrind'
-    'proguard-cli has_jar proguard')
+    'proguard-cli has_jar proguard' 'clang has_program clang' 'lld has_program ld.lld')
 
 # Usage: require NAME. Installs what is missing of the list NAME_needs.
 require() {
