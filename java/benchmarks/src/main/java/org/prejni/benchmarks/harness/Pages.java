@@ -68,7 +68,7 @@ final class Pages {
         "little",
         table(little, "Against", this::peers, Pages::ratio),
         "costs",
-        table(figures.measured(Place.COST), "With the agent", this::time, Pages::extra),
+        table(figures.measured(Place.COST), "Whole time", this::time, Pages::extra),
         "missed",
         missed(),
         "conditions",

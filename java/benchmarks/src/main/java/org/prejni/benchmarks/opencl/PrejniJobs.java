@@ -11,8 +11,7 @@ import org.prejni.opencl.Program;
 import org.prejni.opencl.Range;
 
 /** The jobs as prejni's manual writes them. */
-public final class PrejniJobs extends Jobs {
-  private final Consumer<Event> callback = event -> ended(event.status() == Event.Status.COMPLETE);
+public final class PrejniJobs extends Jobs implements Consumer<Event> {
   private final CommandQueue queue;
   private final Kernel count;
   private final Kernel twice;
@@ -56,10 +55,15 @@ public final class PrejniJobs extends Jobs {
   @Override
   void launchWithCallback(boolean inline) {
     if (inline) {
-      launch().onComplete(Dispatch.INLINE, callback);
+      launch().onComplete(Dispatch.INLINE, this);
     } else {
-      launch().onComplete(callback);
+      launch().onComplete(this);
     }
+  }
+
+  @Override
+  public void accept(Event event) {
+    ended(event.status() == Event.Status.COMPLETE);
   }
 
   /** Adding a callback has flushed. */
