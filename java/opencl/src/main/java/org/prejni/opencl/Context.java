@@ -66,7 +66,7 @@ public final class Context implements AutoCloseable {
     this.callbacks = callbacks;
     try {
       this.memory = new MemoryMaker(this, devices);
-      this.engine = new Engine(scope, callbacks, memory.newStaging());
+      this.engine = new Engine(scope, callbacks, memory.newStaging(devices.get(0)));
       this.localMemory = devices.stream().mapToLong(Device::localMemory).max().orElseThrow();
       this.nativeKernelDevices = devices.stream().filter(Device::supportsNativeKernels).toList();
     } catch (RuntimeException | Error e) {

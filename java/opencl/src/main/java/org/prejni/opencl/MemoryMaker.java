@@ -54,8 +54,8 @@ final class MemoryMaker {
             && devices.stream().allMatch(device -> device.type() == DeviceType.CPU);
   }
 
-  Staging newStaging() {
-    return new Staging(scope, worksInHostMemory, maxAllocation);
+  Staging newStaging(Device first) {
+    return new Staging(scope, first.handle.raw, worksInHostMemory, maxAllocation);
   }
 
   DeviceBuffer emptyBuffer(long size, ElementType type, long flags) {

@@ -16,6 +16,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import org.prejni.opencl.CommandQueue;
+import org.prejni.opencl.Context;
 import org.prejni.opencl.DeviceBuffer;
 import org.prejni.opencl.Dispatch;
 import org.prejni.opencl.Event;
@@ -109,6 +111,20 @@ final class ReuseScenarios extends Scenarios {
     IntBuffer swapped = ByteBuffer.allocate(4 * count).order(ByteOrder.BIG_ENDIAN).asIntBuffer();
     queue.read(buffer, swapped);
     assertEquals(IntBuffer.wrap(source, 1, count), swapped);
+  }
+
+  /** On some drivers it is pinned, and is freed with the context. */
+  public void largeStagingMemoryServesAChainOfLaunches() {
+    int[] array = new int[1 << 17];
+    try (Context own = Context.create(context.device())) {
+      Kernel put = own.build(SOURCE).kernel("put");
+      CommandQueue commands = own.newQueue();
+      for (int i = 0; i < 5; i++) {
+        commands.launch(put, Range.of(1), array, array.length - 1 - i, i + 1);
+      }
+    }
+    assertArrayEquals(
+        new int[] {0, 5, 4, 3, 2, 1}, Arrays.copyOfRange(array, array.length - 6, array.length));
   }
 
   public void aSegmentMayCutAnElement() {

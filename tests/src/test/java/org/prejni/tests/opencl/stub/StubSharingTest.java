@@ -1,23 +1,55 @@
 package org.prejni.tests.opencl.stub;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.lang.ref.Reference;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.prejni.opencl.CommandQueue;
 import org.prejni.opencl.Context;
+import org.prejni.opencl.DeviceBuffer;
 import org.prejni.opencl.Event;
 import org.prejni.opencl.Kernel;
 import org.prejni.opencl.Program;
 import org.prejni.opencl.Range;
 import org.prejni.tests.opencl.stub.Stub.Delivery;
 
-/** Commands in order share the driver's callback, and each still gets its own outcome. */
+/** Commands share the driver's callbacks and memory, and each still gets its own outcome. */
 class StubSharingTest {
   @Test
   void oneCallbackLeadsToAllOthers() {
     Scenario.run(Run.class, "PROMPT", "EARLY", "REPEATED", "MISSING", "WRONG_STATUS");
+  }
+
+  @Test
+  void pinnedMemoryIsKeptForAWhile() {
+    Scenario.run(Pinning.class);
+  }
+
+  static final class Pinning {
+    public static void main(String[] arguments) throws InterruptedException {
+      int[] values = IntStream.range(0, 1 << 17).toArray();
+      for (boolean isBusy : List.of(false, true)) {
+        try (Context context = Context.create()) {
+          CommandQueue queue = context.newQueue();
+          DeviceBuffer buffer = context.newBuffer(values);
+          int before = Stub.liveNonEvents();
+          int[] read = new int[values.length];
+          Stub.setPaused(isBusy);
+          Event event = queue.readAsync(buffer, read);
+          Stub.setPaused(false);
+          event.await();
+          assertArrayEquals(values, read);
+          // A queue for the map stays. A pinned buffer is there at first, unless its map was slow.
+          Stub.await("the spare is freed", () -> Stub.liveNonEvents() == before + 1);
+          Reference.reachabilityFence(List.of(queue, buffer));
+        }
+        Stub.awaitAllReleased();
+      }
+    }
   }
 
   static final class Run {

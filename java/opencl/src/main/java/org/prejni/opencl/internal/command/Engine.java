@@ -190,7 +190,7 @@ public final class Engine {
       if (command.hostData.length > 0) {
         makeRoom(command.stagedBytes());
         for (HostUse use : command.hostData) {
-          use.prepare(staging);
+          use.prepare(staging, Callbacks.inlineDepth() == 0);
           if (use.isRead() && !use.isInPlace() && !graph.isStillToFill(use.host())) {
             use.copyIn();
           }

@@ -38,10 +38,15 @@ public final class Scope extends Handle {
     return add(newChild(kind, child, free));
   }
 
-  /** Adopts a buffer, already acquired, so that it is valid even if this handle is closed. */
+  /** Adopts a buffer, as {@link #adoptInUse(String, long, LongConsumer)} does. */
   public Handle adoptInUse(long buffer) {
-    Handle child =
-        newChild("buffer", buffer, raw -> driver.callIgnoringError(Cl.clReleaseMemObject, raw, 0));
+    return adoptInUse(
+        "buffer", buffer, raw -> driver.callIgnoringError(Cl.clReleaseMemObject, raw, 0));
+  }
+
+  /** Returns the child already acquired, so that it is valid even if this handle is closed. */
+  public Handle adoptInUse(String kind, long raw, LongConsumer free) {
+    Handle child = newChild(kind, raw, free);
     child.acquire();
     return add(child);
   }

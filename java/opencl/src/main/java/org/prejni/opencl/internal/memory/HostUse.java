@@ -56,12 +56,12 @@ public final class HostUse {
   }
 
   /** Makes {@link #address} valid, until {@link #release}. */
-  public void prepare(Staging staging) {
+  public void prepare(Staging staging, boolean mayBlock) {
     if (host.hasArena()) {
       pin = host.pin();
     }
     if (!isInPlace()) {
-      copy = staging.lendCopy(host.size);
+      copy = staging.lendCopy(host.size, mayBlock);
     }
   }
 

@@ -13,7 +13,6 @@ final class Spares {
   private static final int MOST_BLOCKS = 32;
 
   private final long mostBytes;
-  private final LongFunction<Handle> maker;
 
   // Oldest first. Guarded by this.
   private final Handle[] blocks = new Handle[MOST_BLOCKS];
@@ -26,14 +25,15 @@ final class Spares {
 
   private boolean isClosed;
 
-  /** {@code maker} returns a new block of a size, already acquired. */
-  Spares(long mostBytes, LongFunction<Handle> maker) {
+  Spares(long mostBytes) {
     this.mostBytes = mostBytes;
-    this.maker = maker;
   }
 
-  /** Returns a block, with any contents. Closing the result gives it back, and runs the action. */
-  Handle lend(long size, Runnable afterReturn) {
+  /**
+   * Returns a block, with any contents. Closing the result gives it back, and runs the action. If
+   * there is no spare, {@code maker} returns a new block, already acquired.
+   */
+  Handle lend(long size, LongFunction<Handle> maker, Runnable afterReturn) {
     Handle spare = take(size);
     Handle block = spare == null ? maker.apply(size) : spare;
     try {
