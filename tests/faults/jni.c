@@ -52,6 +52,7 @@ enum {
     X(ReleasePrimitiveArrayCritical, SAFE) X(GetStringRegion, 0) X(SetByteArrayRegion, 0)          \
     CALLS(X, Object, THROWS | LOCAL) CALLS(X, Void, THROWS) CALLS(X, Boolean, THROWS)              \
     CALLS(X, Int, THROWS) CALLS(X, Long, THROWS)                                                   \
+    X(RegisterNatives, THROWS | STATUS) X(UnregisterNatives, 0)                                    \
     X(ThrowNew, THROWS | STATUS | PASSED_ON) X(Throw, 0)                                           \
     X(PushLocalFrame, SAFE | THROWS | STATUS) X(PopLocalFrame, SAFE | LOCAL)                       \
     X(EnsureLocalCapacity, THROWS | STATUS)                                                        \

@@ -139,6 +139,26 @@ ATTEMPT(bindLazily) {
     prejni_unbind(table);
 }
 
+static jint seven(__attribute__((unused)) JNIEnv *env, __attribute__((unused)) jclass klass) {
+    return 7;
+}
+
+ATTEMPT(registerNatives) {
+    static const prejni_native natives[] = {
+        PREJNI_STATIC_NATIVE(seven, PACKAGE "CoreSweeps$Registered", "seven", "()I"),
+        PREJNI_STATIC_NATIVE(seven, PACKAGE "CoreSweeps$Registered", "absent", "()I",
+                             PREJNI_OPTIONAL),
+        PREJNI_STATIC_NATIVE(seven, PACKAGE "Absent", "seven", "()I", PREJNI_OPTIONAL),
+        PREJNI_STATIC_NATIVE(seven, PACKAGE "CoreSweeps$Registered", "again", "()I"),
+    };
+    prejni_table *table = NULL;
+    if (prejni_bind(vm, NULL, 0, &table) == PREJNI_OK) {
+        prejni_status status = prejni_register_natives(env, table, natives, COUNT(natives));
+        EXPECT(status != PREJNI_MISMATCH && (status == PREJNI_OK) != threw(env));
+    }
+    prejni_unbind(table);
+}
+
 ATTEMPT(findLoader) {
     STEP(is_made(env, prejni_loader_of(env, TARGET)));
     STEP(is_made(env, prejni_loader_of(env, "[L" TARGET ";")));

@@ -252,10 +252,11 @@ void pj_unregister_natives(JNIEnv *env, pj_registration *list) {
         if (env != NULL && list->has_registered) {
             jthrowable pending = pj_take_exception(env);
             jclass klass = (*env)->NewLocalRef(env, list->klass);
-            if (klass != NULL) {
-                (*env)->UnregisterNatives(env, klass);
-                (*env)->DeleteLocalRef(env, klass);
+            /* With no memory for a local reference, the weak one has to do. */
+            if (klass != NULL || !(*env)->IsSameObject(env, list->klass, NULL)) {
+                (*env)->UnregisterNatives(env, klass != NULL ? klass : list->klass);
             }
+            (*env)->DeleteLocalRef(env, klass);
             pj_restore_exception(env, pending);
         }
         if (env != NULL) {

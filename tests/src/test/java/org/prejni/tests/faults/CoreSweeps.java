@@ -47,6 +47,7 @@ final class CoreSweeps {
     sweep("new loader", CoreSweeps::bindInNewLoader);
     sweep("uninitialised", () -> bindUninitialised(target, newLoader()));
     sweep("look-ups", () -> lookUp(newTarget(), null));
+    sweep("natives", CoreSweeps::registerAndUnbind);
     sweep("loader", () -> findLoader(target, null));
     sweepRefusal("mismatches", UnsatisfiedLinkError.class, () -> bindMismatches(target, null));
     sweepRefusal("clean-up", ArithmeticException.class, () -> cleanUpAfterThrowing(target, null));
@@ -69,6 +70,22 @@ final class CoreSweeps {
     sweep("dispatch", () -> dispatchTo(new Dispatcher(CoreSweeps.class), 2));
     sweep("weak dispatch", () -> dispatchTo(new Dispatcher(stranger.getClass()), 2));
     sweepOverflow();
+  }
+
+  private static final class Registered {
+    static native int seven();
+
+    static native int again();
+  }
+
+  /** Whatever fails, no method stays registered. */
+  private static void registerAndUnbind() {
+    try {
+      registerNatives(null, null);
+    } finally {
+      assertThrows(UnsatisfiedLinkError.class, Registered::seven);
+      assertThrows(UnsatisfiedLinkError.class, Registered::again);
+    }
   }
 
   private static void sweep(String name, Attempt attempt) {
@@ -170,6 +187,8 @@ final class CoreSweeps {
   static native void bindEagerly(Object target, Object extra);
 
   private static native void bindLazily(Object target, Object extra);
+
+  private static native void registerNatives(Object target, Object extra);
 
   private static native void findLoader(Object target, Object extra);
 
