@@ -5,15 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Zeroed. It lives as long as the process. */
-static void *new_array(size_t count, size_t element_size) {
-    void *array = calloc(count + 1, element_size);
-    if (array == NULL) {
-        pj_fail("out of memory");
-    }
-    return array;
-}
-
 /* The string lives as long as the process. */
 __attribute__((format(printf, 1, 2))) static const char *joined(const char *format, ...) {
     pj_text text = {0};
@@ -65,7 +56,7 @@ static void add_members(const pj_binding *binding, pj_bound_class *klass,
                         pj_name_space *functions) {
     pj_name_space slots = {0};
     const char *start = joined("%s_%s_", binding->name, klass->identifier.chosen);
-    klass->members = new_array(members->count, sizeof *klass->members);
+    klass->members = pj_new_array(members->count, sizeof *klass->members);
     for (size_t i = 0; i < members->count; i++) {
         const pj_found_member *found = &members->items[i];
         if (strcmp(found->name, "<clinit>") == 0) {
@@ -156,7 +147,7 @@ static int by_class_name(const void *name, const void *klass) {
 
 static void add_natives(pj_binding *binding, const pj_selection *selection,
                         pj_name_space *functions) {
-    binding->natives = new_array(selection->native_count, sizeof *binding->natives);
+    binding->natives = pj_new_array(selection->native_count, sizeof *binding->natives);
     for (size_t i = 0; i < selection->native_count; i++) {
         const pj_native_method *method = &selection->natives[i];
         const pj_bound_class *klass = bsearch(method->class_name, binding->classes, binding->count,
@@ -183,7 +174,7 @@ pj_binding pj_binding_make(const pj_loader *loader, const pj_command_line *line,
     pj_binding binding = {.loader = loader,
                           .name = line->name == NULL ? "ids" : line->name,
                           .has_java_names = line->java_names,
-                          .classes = new_array(classes->count, sizeof(pj_bound_class)),
+                          .classes = pj_new_array(classes->count, sizeof(pj_bound_class)),
                           .count = classes->count};
     name_classes(&binding, classes, selection->marks);
     pj_name_space functions = {0};

@@ -61,10 +61,7 @@ static void read_pool(reader *in, char *strings) {
     static const unsigned char lengths[] = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4,
                                             4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
     in->pool_count = read_number(in, 2);
-    in->pool = calloc(in->pool_count + 1, sizeof *in->pool);
-    if (in->pool == NULL) {
-        pj_fail("out of memory");
-    }
+    in->pool = pj_new_array(in->pool_count, sizeof *in->pool);
     for (size_t i = 1; i < in->pool_count && !in->is_damaged; i++) {
         constant *next = &in->pool[i];
         next->tag = read_number(in, 1);
@@ -159,10 +156,7 @@ static void read_members(reader *in, pj_class_file *file) {
 bool pj_class_file_parse(pj_class_file *file, const char *bytes, size_t length,
                          const pj_strings *annotations) {
     reader in = {.at = (const unsigned char *)bytes, .left = length, .annotations = annotations};
-    *file = (pj_class_file){.strings = malloc(length + 1)};
-    if (file->strings == NULL) {
-        pj_fail("out of memory");
-    }
+    *file = (pj_class_file){.strings = pj_new_array(length, 1)};
     in.is_damaged = read_number(&in, 4) != 0xcafebabe;
     /* The versions. */
     skip(&in, 4);

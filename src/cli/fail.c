@@ -48,6 +48,10 @@ char *pj_copy(const char *string) {
     return allocated(strdup(string));
 }
 
+void *pj_new_array(size_t count, size_t element_size) {
+    return allocated(calloc(count + 1, element_size));
+}
+
 void *pj_grow(void *array, size_t count, size_t element_size) {
     /* The capacity is the next power of two. */
     bool is_full = (count & (count - 1)) == 0;

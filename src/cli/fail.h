@@ -19,6 +19,9 @@ void pj_need_memory(bool had_enough);
 const char *pj_string(const pj_text *text) __attribute__((returns_nonnull));
 char *pj_copy(const char *string) __attribute__((returns_nonnull));
 
+/* Zeroed, and not NULL even if it is empty. */
+void *pj_new_array(size_t count, size_t element_size) __attribute__((returns_nonnull));
+
 /* Makes room for one more in an array of `count` that only this function has allocated. */
 void *pj_grow(void *array, size_t count, size_t element_size) __attribute__((returns_nonnull));
 

@@ -29,10 +29,7 @@ pj_mark *pj_marks_add(pj_marks **marks, const char *class_name, const char *name
     pj_text key = {0};
     pj_marks *found = find(*marks, &key, class_name, name, descriptor, strlen(descriptor));
     if (found == NULL) {
-        found = calloc(1, sizeof *found + key.length);
-        if (found == NULL) {
-            pj_fail("out of memory");
-        }
+        found = pj_new_array(sizeof *found + key.length, 1);
         memcpy(found->key, key.data, key.length);
         HASH_ADD(hh, *marks, key, (unsigned)key.length, found);
         pj_need_memory(found->hh.tbl != NULL);

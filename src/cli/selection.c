@@ -32,6 +32,8 @@ typedef struct {
     pj_selection result;
     /* For each --exclude, whether it has kept anything out. */
     bool *has_excluded;
+    /* For each of `annotations`, whether a class file mentions it. */
+    bool *is_mentioned;
     size_t classes_taken;
 } selecting;
 
@@ -182,6 +184,10 @@ static void take_class_file(selecting *s, const char *name, extent how_much) {
     pj_class_file file;
     if (!pj_class_file_parse(&file, pj_string(&bytes), bytes.length, &s->annotations)) {
         pj_fail("%s: the class file is damaged", pj_string(&path));
+    }
+    for (size_t i = 0; i < s->annotations.count; i++) {
+        const char *type = s->annotations.items[i];
+        s->is_mentioned[i] |= memmem(bytes.data, bytes.length, type, strlen(type)) != NULL;
     }
     bool is_searched = how_much == IF_MARKED || how_much == MARKED_AND_NATIVE;
     /* A file in another folder than its package's is no class of this class path. */
@@ -411,19 +417,32 @@ static void take_each(selecting *s, const pj_strings *arguments,
 
 static void take_annotation(selecting *s, const char *argument) {
     pj_text descriptor = {0};
-    pj_text_format(&descriptor, "L%s;", class_named("--annotation", argument + (*argument == '@')));
+    pj_text_format(&descriptor, "L%s;", class_named("--annotation", argument));
     pj_strings_add(&s->annotations, pj_string(&descriptor));
+}
+
+static void warn_of_unused_options(const selecting *s) {
+    const pj_command_line *line = s->line;
+    for (size_t i = 0; i < line->excluded.count; i++) {
+        if (!s->has_excluded[i]) {
+            pj_warn("warning: --exclude %s matches nothing", line->excluded.items[i]);
+        }
+    }
+    for (size_t i = 0; i < line->annotations.count; i++) {
+        if (!s->is_mentioned[i]) {
+            pj_warn("warning: @%s marks nothing; check its name and its retention",
+                    line->annotations.items[i]);
+        }
+    }
 }
 
 pj_selection pj_select(const pj_loader *loader, const pj_command_line *line,
                        pj_manifest *manifest) {
     selecting s = {loader, line, manifest,
-                   .has_excluded = calloc(line->excluded.count + 1, sizeof(bool))};
-    if (s.has_excluded == NULL) {
-        pj_fail("out of memory");
-    }
-    pj_strings_add(&s.annotations, "Lorg/prejni/annotations/UsedByNative;");
+                   .has_excluded = pj_new_array(line->excluded.count, sizeof(bool)),
+                   .is_mentioned = pj_new_array(line->annotations.count + 1, sizeof(bool))};
     take_each(&s, &line->annotations, take_annotation);
+    take_annotation(&s, "org.prejni.annotations.UsedByNative");
     take_each(&s, &line->excluded, take_excluded);
     /* A manifest's exceptions need their constructors kept too. */
     for (const pj_entry *entry = manifest->entries; line->format != PJ_FORMAT_C && entry != NULL;
@@ -441,11 +460,8 @@ pj_selection pj_select(const pj_loader *loader, const pj_command_line *line,
     take_each(&s, &line->optional, take_optional);
     take_each(&s, &line->peers, take_peer);
     settle_natives(&s);
-    for (size_t i = 0; i < line->excluded.count; i++) {
-        if (!s.has_excluded[i]) {
-            pj_warn("warning: --exclude %s matches nothing", line->excluded.items[i]);
-        }
-    }
+    warn_of_unused_options(&s);
+    free(s.is_mentioned);
     free(s.has_excluded);
     free((void *)s.annotations.items);
     return s.result;
