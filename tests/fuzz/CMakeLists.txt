@@ -41,3 +41,7 @@ fuzz_target(options ${PROJECT_SOURCE_DIR}/agent/options.c)
 fuzz_target(argfile ${PROJECT_SOURCE_DIR}/src/cli/argfile.c ${PROJECT_SOURCE_DIR}/src/cli/fail.c)
 target_link_options(fuzz_argfile PRIVATE
                     LINKER:--wrap=pj_fail,--wrap=pj_file_read,--wrap=pj_text_clear)
+foreach(parser class_file selector)
+  fuzz_target(${parser} ${PROJECT_SOURCE_DIR}/src/cli/${parser}.c ${PROJECT_SOURCE_DIR}/src/cli/fail.c)
+endforeach()
+target_link_libraries(fuzz_class_file PRIVATE prejni_jni)

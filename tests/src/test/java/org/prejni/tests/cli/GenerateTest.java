@@ -3,6 +3,7 @@ package org.prejni.tests.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.prejni.tests.cli.Compilers.compile;
 import static org.prejni.tests.cli.Samples.json;
 import static org.prejni.tests.cli.Samples.write;
 
@@ -14,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.prejni.tests.support.Build;
 import org.prejni.tests.support.Jdk;
 import org.prejni.tests.support.Jvm;
@@ -39,18 +42,6 @@ class GenerateTest {
         .filter(line -> line.matches("    (union \\{ )?prejni_\\w+ .*"))
         .map(line -> line.replaceAll("^ *(union \\{ )?|[,;].*", "") + ";")
         .toList();
-  }
-
-  /** Runs a compiler with every usual warning as an error. */
-  private static void compile(Path folder, String commandLine) {
-    List<String> command = new ArrayList<>(List.of(commandLine.split(" ")));
-    String jdk = System.getProperty("java.home") + "/include";
-    command.addAll(List.of("-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror", "-fPIC"));
-    command.addAll(List.of("-I" + Build.source() + "/include", "-I" + jdk, "-I" + jdk + "/linux"));
-    command.add("-I" + Build.folder() + "/include");
-    assertEquals(
-        "",
-        Outcome.of(new ProcessBuilder(command).directory(folder.toFile())).assertClean().output());
   }
 
   @Test
@@ -163,7 +154,6 @@ class GenerateTest {
         }
         """
             .getBytes(UTF_8));
-    Files.copy(Build.folder().resolve("lib/libprejni.a"), folder.resolve("libprejni.a"));
     compile(folder, "cc -std=c11 -shared read.c libprejni.a -o t.so");
     Jvm jvm = Jvm.on(Jdk.OLDEST).classPath("" + folder).options("-Xcheck:jni");
     String[] main = {"Main", "" + folder.resolve("t.so")};
@@ -172,9 +162,14 @@ class GenerateTest {
     assertEquals("1 3 4 2\n", Outcome.of(jvm.process(main)).assertClean().out());
   }
 
-  /** Users check such headers in. This one is as version 0.1.0 wrote it, and never changes. */
-  @Test
-  void aStoredTableStillCompilesBindsAndPassesCheck(@TempDir Path folder) throws IOException {
+  /**
+   * Users check such headers in. The stored one is as version 0.1.0 wrote it, and never changes.
+   * The code that was written for it must work with a new header too.
+   */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aStoredTableStillCompilesBindsAndPassesCheck(boolean isStored, @TempDir Path folder)
+      throws IOException {
     Samples.compile(
         folder,
         """
@@ -203,7 +198,16 @@ class GenerateTest {
           }
         }
         """);
-    Files.copy(Build.source().resolve("tests/cli/ids-0.1.0.h.txt"), folder.resolve("ids.h"));
+    if (isStored) {
+      Files.copy(Build.source().resolve("tests/cli/ids-0.1.0.h.txt"), folder.resolve("ids.h"));
+    } else {
+      String manifest =
+          """
+          [{'name': 'p.Kinds[]'}, {'name': 'p.Kinds', 'allDeclaredFields': true,
+            'methods': [{'name': '<init>'}, {'name': 'add'}, {'name': 'nine'}]}]
+          """;
+      generate(folder, manifest, "-o", "ids.h").assertClean();
+    }
     Files.writeString(
         folder.resolve("use.c"),
         """
@@ -235,7 +239,6 @@ class GenerateTest {
             return (*env)->NewStringUTF(env, text);
         }
         """);
-    Files.copy(Build.folder().resolve("lib/libprejni.a"), folder.resolve("libprejni.a"));
     compile(folder, "c++ -std=c++11 -fsyntax-only -x c++ ids.h");
     compile(folder, "cc -std=c11 -shared use.c libprejni.a -o t.so");
     Prejni.run(folder, "check", "-cp", ".", "--table", "t.so")
@@ -351,7 +354,6 @@ class GenerateTest {
         }
         """
             .getBytes(UTF_8));
-    Files.copy(Build.folder().resolve("lib/libprejni.a"), folder.resolve("libprejni.a"));
     compile(folder, "c++ -std=c++11 -c read.cpp");
     // A smaller table of the same name comes first in the link, and must not stand in for it.
     compile(folder, "cc -std=c11 -shared -x c other.h -x none bind.c read.o libprejni.a -o t.so");

@@ -15,6 +15,7 @@ import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import javax.tools.ToolProvider;
+import org.prejni.tests.support.Build;
 
 /** Makes classes, manifests and jars for the command to read. */
 final class Samples {
@@ -57,7 +58,19 @@ final class Samples {
 
   static void compile(Path folder, String source) throws IOException {
     Path file = write(folder.resolve("Source.java"), source.getBytes(UTF_8));
-    String[] arguments = {"--release", "17", "-encoding", "UTF-8", "-d", "" + folder, "" + file};
+    Path annotations = Build.source().resolve("java/annotations/src/main/java");
+    String[] arguments = {
+      "--release",
+      "17",
+      "-encoding",
+      "UTF-8",
+      "-implicit:none",
+      "-sourcepath",
+      "" + annotations,
+      "-d",
+      "" + folder,
+      "" + file
+    };
     assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments));
     Files.delete(file);
   }
