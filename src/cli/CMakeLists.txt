@@ -9,7 +9,7 @@ target_sources(prejni_command PRIVATE
 # What only "check" needs.
 target_sources(prejni_command PRIVATE
                check.c elf_file.c library.c linking.c linking_report.c natives.c relocations.c
-               throwable.c ${PROJECT_SOURCE_DIR}/src/core/bind/shading.c)
+               throwable.c)
 add_executable(prejni::command ALIAS prejni_command)
 set_target_properties(prejni_command PROPERTIES OUTPUT_NAME prejni EXPORT_NAME command
                       LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.list)

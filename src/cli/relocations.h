@@ -3,8 +3,8 @@
 #define PJ_CLI_RELOCATIONS_H
 
 #include "cli/fail.h"
-#include "core/bind/shading.h"
 #include "manifest/manifest.h"
+#include "support/shading.h"
 
 /* Each is FROM=TO. Fails on any other. */
 pj_shading pj_parse_relocations(const pj_strings *values);

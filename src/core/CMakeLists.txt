@@ -8,7 +8,7 @@ foreach(linkage SHARED STATIC)
               access/spans.c access/status.c access/strings.c
               access/throw.c access/unsafe.c
               bind/linker.c bind/loaders.c bind/mismatch.c bind/natives.c bind/on_load.c
-              bind/resolve.c bind/shading.c bind/shading_options.c bind/table.c
+              bind/resolve.c bind/shading_options.c bind/table.c
               os/posix.c os/posix_exit.c os/windows.c
               $<TARGET_OBJECTS:prejni_support>)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME prejni)

@@ -36,7 +36,7 @@ fuzz_target(library ${PROJECT_SOURCE_DIR}/src/cli/elf_file.c ${PROJECT_SOURCE_DI
             ${PROJECT_SOURCE_DIR}/src/cli/fail.c)
 target_link_libraries(fuzz_library PRIVATE prejni_jni)
 target_include_directories(fuzz_library PRIVATE ${PROJECT_SOURCE_DIR}/include)
-fuzz_target(names ${PROJECT_SOURCE_DIR}/src/core/bind/shading.c)
+fuzz_target(names)
 fuzz_target(options ${PROJECT_SOURCE_DIR}/agent/options.c)
 fuzz_target(argfile ${PROJECT_SOURCE_DIR}/src/cli/argfile.c ${PROJECT_SOURCE_DIR}/src/cli/fail.c)
 target_link_options(fuzz_argfile PRIVATE

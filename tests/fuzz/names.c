@@ -1,10 +1,10 @@
 /* Type names and descriptors. The input is three lines: a class, a member and a descriptor. */
 #include "support/names.h"
-#include "core/bind/shading.h"
 #include "fuzz.h"
 #include "listing.h"
 #include "manifest/merge.h"
 #include "support/descriptors.h"
+#include "support/shading.h"
 #include "support/suggest.h"
 #include "support/utf8.h"
 

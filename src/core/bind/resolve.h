@@ -2,7 +2,7 @@
 #ifndef PJ_CORE_BIND_RESOLVE_H
 #define PJ_CORE_BIND_RESOLVE_H
 
-#include "core/bind/shading.h"
+#include "support/shading.h"
 
 #include <prejni/members.h>
 

@@ -1,4 +1,4 @@
-#include "core/bind/shading.h"
+#include "support/shading.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-/* Class names as a shaded jar has them. It needs no JVM, so the command compiles it in too. */
-#ifndef PJ_CORE_BIND_SHADING_H
-#define PJ_CORE_BIND_SHADING_H
+/* Class names as a shaded jar has them. */
+#ifndef PJ_SUPPORT_SHADING_H
+#define PJ_SUPPORT_SHADING_H
 
 #include "support/text.h"
 
