@@ -106,3 +106,40 @@ NATIVE(jobject, Spans_withoutAddress)(JNIEnv *env, jclass self) {
     (void)self;
     return (*env)->NewDirectByteBuffer(env, NULL, 0);
 }
+
+static jfieldID JNICALL find_no_field(JNIEnv *env, jclass klass, const char *name,
+                                      const char *descriptor) {
+    (void)klass, (void)descriptor;
+    (*env)->ThrowNew(env, (*env)->FindClass(env, "java/lang/NoSuchFieldError"), name);
+    return NULL;
+}
+
+static char other_memory[3];
+
+static void *JNICALL give_memory(JNIEnv *env, jobject buffer) {
+    (void)env, (void)buffer;
+    return other_memory;
+}
+
+static jlong JNICALL read_another_long(JNIEnv *env, jobject object, jfieldID field) {
+    (void)env, (void)object, (void)field;
+    return 8;
+}
+
+/* The first checked buffer, as in a JVM whose buffers lack the usual fields or use them otherwise.
+ */
+NATIVE(void, Spans_startInAnotherJvm)(JNIEnv *env, jclass self, jboolean has_fields) {
+    (void)self;
+    prejni_span span =
+        prejni_buffer_span(prejni_new_buffer(env, other_memory, 3), 1, 2, PREJNI_WRITE);
+    JNIEnv real = *env;
+    struct JNINativeInterface_ functions = *real;
+    functions.GetFieldID = has_fields ? real->GetFieldID : find_no_field;
+    functions.GetLongField = read_another_long;
+    functions.GetDirectBufferAddress = give_memory;
+    *env = &functions;
+    bool is_held = prejni_acquire(env, &span, 1);
+    *env = real;
+    CHECK(is_held && span.data == other_memory + 1);
+    prejni_release(env, &span, 1);
+}

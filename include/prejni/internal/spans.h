@@ -33,6 +33,15 @@ PREJNI_INLINE_ prejni_span prejni_span_(jobject object, prejni_type type, size_t
     return span;
 }
 
+/* Member by member: assigning the struct would make the compiler keep the original in memory. */
+PREJNI_INLINE_ prejni_span prejni_copy_span_(const prejni_span *span) {
+    prejni_span copy = prejni_span_(span->object_, (prejni_type)span->type_, span->element_size_,
+                                    span->offset_, span->length_, span->flags_);
+    copy.data = span->data;
+    copy.length = span->length;
+    return copy;
+}
+
 PREJNI_INLINE_ bool prejni_span_has_(const prejni_span *span, unsigned flags) {
     return (span->flags_ & flags) == flags;
 }
@@ -57,7 +66,7 @@ PREJNI_INLINE_ bool prejni_take_range_(prejni_span *span, jlong size) {
 
 PREJNI_INLINE_ bool prejni_check_span_(JNIEnv *env, prejni_span *span) {
     if (!prejni_span_has_(span, PREJNI_CRITICAL)) {
-        prejni_span copy = *span;
+        prejni_span copy = prejni_copy_span_(span);
         bool is_open = prejni_open_span_(env, &copy);
         span->data = copy.data;
         span->length = copy.length;
@@ -72,7 +81,7 @@ PREJNI_INLINE_ bool prejni_check_span_(JNIEnv *env, prejni_span *span) {
     if (PREJNI_LIKELY_(prejni_take_range_(span, size))) {
         return true;
     }
-    prejni_span refused = *span;
+    prejni_span refused = prejni_copy_span_(span);
     prejni_refuse_span_(env, &refused, size);
     span->is_refused = true;
     return false;
@@ -149,7 +158,7 @@ PREJNI_INLINE_ void prejni_release_spans_(JNIEnv *env, prejni_span *spans, size_
         prejni_span *span = &spans[i];
         if (!prejni_span_has_(span, PREJNI_CRITICAL) && span->type_ != PREJNI_TYPE_OBJECT &&
             span->data != NULL) {
-            prejni_span copy = *span;
+            prejni_span copy = prejni_copy_span_(span);
             copy.flags_ &= storing;
             prejni_close_copy_(env, &copy);
         }

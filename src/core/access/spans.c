@@ -14,10 +14,34 @@ static struct {
     _Atomic(jclass) byte_buffer;
     /* Only buffers of this class are asked whether they are read-only, since a call is slow. */
     _Atomic(jclass) read_only;
+    /*
+     * The class of direct ByteBuffers and its two fields; NULL if this JVM keeps them otherwise.
+     * Each of JNI's functions for buffers tests the class again, which is most of what they cost.
+     */
+    _Atomic(jclass) direct;
+    _Atomic(jfieldID) address, capacity;
 } nio;
 
 /* What an empty buffer points to if it has no address. */
 static char no_bytes;
+
+/* Sets `nio.direct` if the fields of `sample` are as it was made. False with an exception pending.
+ */
+static bool find_buffer_fields(JNIEnv *env, jobject sample) {
+    jclass direct = (*env)->GetObjectClass(env, sample);
+    jfieldID address = (*env)->GetFieldID(env, direct, "address", "J");
+    jfieldID capacity = address == NULL ? NULL : (*env)->GetFieldID(env, direct, "capacity", "I");
+    if (capacity == NULL) {
+        return pj_clear_exception_if(env, "java/lang/NoSuchFieldError", NULL);
+    }
+    if ((char *)(intptr_t)(*env)->GetLongField(env, sample, address) != &no_bytes ||
+        (*env)->GetIntField(env, sample, capacity) != 1) {
+        return true;
+    }
+    nio.address = address;
+    nio.capacity = capacity;
+    return pj_keep_global(env, &nio.direct, direct);
+}
 
 /* Sets `nio.read_only` last. False with an exception pending. */
 static bool find_buffer_classes(JNIEnv *env) {
@@ -32,8 +56,8 @@ static bool find_buffer_classes(JNIEnv *env) {
         nio.is_read_only = is_read_only;
         jobject sample = prejni_new_buffer(env, &no_bytes, 1);
         jobject view = pj_call(env, sample, "asReadOnlyBuffer", "()Ljava/nio/ByteBuffer;").l;
-        is_found =
-            view != NULL && pj_keep_global(env, &nio.read_only, (*env)->GetObjectClass(env, view));
+        is_found = view != NULL && find_buffer_fields(env, sample) &&
+                   pj_keep_global(env, &nio.read_only, (*env)->GetObjectClass(env, view));
     }
     (*env)->PopLocalFrame(env, NULL);
     return is_found;
@@ -68,41 +92,58 @@ void prejni_throw_no_critical_(JNIEnv *env) {
     pj_throw_no_memory(env);
 }
 
-/* False if the buffer is refused, or with an exception pending. `capacity` is what JNI says. */
-static bool is_buffer_suitable(JNIEnv *env, prejni_span *span, const char *address,
-                               jlong capacity) {
+/* Gives the capacity, or -1 for what is not a direct ByteBuffer. */
+static jlong read_direct_buffer(JNIEnv *env, jobject buffer, char **address) {
+    jclass direct = nio.direct;
+    if (direct != NULL && (*env)->IsInstanceOf(env, buffer, direct)) {
+        *address = (char *)(intptr_t)(*env)->GetLongField(env, buffer, nio.address);
+        return (*env)->GetIntField(env, buffer, nio.capacity);
+    }
+    *address = (*env)->GetDirectBufferAddress(env, buffer);
+    return (*env)->IsInstanceOf(env, buffer, nio.byte_buffer)
+               ? (*env)->GetDirectBufferCapacity(env, buffer)
+               : -1;
+}
+
+static bool refuse_buffer(JNIEnv *env, prejni_span *span, const char *fault) {
+    if (mark_refused(span)) {
+        pj_throw(env, PJ_ILLEGAL_ARGUMENT, "the buffer is %s", fault);
+    }
+    return false;
+}
+
+/* False if the buffer is refused, or with an exception pending. */
+static bool check_buffer_span(JNIEnv *env, prejni_span *span, char **address) {
     if (nio.read_only == NULL && !find_buffer_classes(env)) {
         return false;
     }
-    const char *fault = NULL;
-    if (capacity < 0 || (address == NULL && capacity > 0) ||
-        !(*env)->IsInstanceOf(env, span->object_, nio.byte_buffer)) {
-        fault = "not a direct ByteBuffer";
-    } else if (prejni_span_has_(span, PREJNI_WRITE) &&
-               (*env)->IsInstanceOf(env, span->object_, nio.read_only)) {
+    jlong capacity = read_direct_buffer(env, span->object_, address);
+    if (capacity < 0 || (*address == NULL && capacity > 0)) {
+        return refuse_buffer(env, span, "not a direct ByteBuffer");
+    }
+    if (prejni_span_has_(span, PREJNI_WRITE) &&
+        (*env)->IsInstanceOf(env, span->object_, nio.read_only)) {
         bool is_read_only = (*env)->CallBooleanMethodA(env, span->object_, nio.is_read_only, NULL);
         if ((*env)->ExceptionCheck(env)) {
             return false;
         }
-        fault = is_read_only ? "read-only" : NULL;
+        if (is_read_only) {
+            return refuse_buffer(env, span, "read-only");
+        }
     }
-    if (fault != NULL && mark_refused(span)) {
-        pj_throw(env, PJ_ILLEGAL_ARGUMENT, "the buffer is %s", fault);
+    if (!prejni_take_range_(span, capacity)) {
+        prejni_refuse_span_(env, span, capacity);
+        return false;
     }
-    return fault == NULL;
+    return true;
 }
 
 static bool open_buffer_span(JNIEnv *env, prejni_span *span) {
-    char *address = (*env)->GetDirectBufferAddress(env, span->object_);
-    if (address == NULL || !prejni_is_unchecked_(span) || !prejni_take_range_(span, INT32_MAX)) {
-        jlong capacity = (*env)->GetDirectBufferCapacity(env, span->object_);
-        if (!is_buffer_suitable(env, span, address, capacity)) {
-            return false;
-        }
-        if (!prejni_take_range_(span, capacity)) {
-            prejni_refuse_span_(env, span, capacity);
-            return false;
-        }
+    char *address = prejni_is_unchecked_(span) && prejni_take_range_(span, INT32_MAX)
+                        ? (*env)->GetDirectBufferAddress(env, span->object_)
+                        : NULL;
+    if (address == NULL && !check_buffer_span(env, span, &address)) {
+        return false;
     }
     span->data = address == NULL ? &no_bytes : address + span->offset_;
     return true;

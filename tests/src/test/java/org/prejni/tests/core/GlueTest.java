@@ -3,6 +3,7 @@ package org.prejni.tests.core;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.prejni.tests.support.Jdk;
 import org.prejni.tests.support.Jvm;
 
@@ -18,6 +19,25 @@ final class GlueTest {
   @MethodSource("jvms")
   void stringsAndSpans(Jvm jvm) {
     jvm.run(Data.class).assertClean();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void spansNeedNoFieldsOfBuffers(boolean hasFields) {
+    Jvm.on(Jdk.NEWEST)
+        .options("-XX:TieredStopAtLevel=1")
+        .run(OtherBuffers.class, String.valueOf(hasFields))
+        .assertClean();
+  }
+
+  static final class OtherBuffers {
+    private OtherBuffers() {}
+
+    public static void main(String[] args) {
+      System.loadLibrary("glue_test");
+      Spans.startInAnotherJvm(Boolean.parseBoolean(args[0]));
+      Spans.check();
+    }
   }
 
   static final class Data {

@@ -274,4 +274,6 @@ final class Spans {
   private static native ByteBuffer wrap(boolean hasMemory, long size);
 
   private static native ByteBuffer withoutAddress();
+
+  static native void startInAnotherJvm(boolean hasFields);
 }
