@@ -76,8 +76,8 @@ final class Chart {
     Estimate ratio = row.timesAsFast();
     int end = x(ratio.value());
     box(Math.min(end, x(1)), y, Math.abs(end - x(1)), BAR - 2, colour);
-    int low = x(ratio.value() - ratio.error());
-    int high = x(ratio.value() + ratio.error());
+    int low = x(ratio.lowOfRatio());
+    int high = x(ratio.high());
     box(low, y + BAR / 2 - 1, high - low, 1, "black");
     text(Math.max(high, x(1)) + 6, y + BAR - 4, "start", row.roundedRatio());
   }

@@ -4,7 +4,7 @@ package org.prejni.benchmarks.harness;
 enum Effort {
   SMOKE(1, 0, 1, 1, 1),
   QUICK(1, 3, 60, 6, 20),
-  FULL(6, 3, 250, 8, 20);
+  FULL(5, 3, 250, 8, 20);
 
   final int rounds;
   final int warmups;

@@ -27,6 +27,15 @@ record Estimate(double value, double error) {
     return mean(first, second, (a, b) -> a - b);
   }
 
+  double high() {
+    return value + error;
+  }
+
+  /** A ratio's interval is the same factor each way, and its error is the upper part. */
+  double lowOfRatio() {
+    return value * value / high();
+  }
+
   /** As a time, if it is in nanoseconds. */
   String asTime() {
     return scaled().toString() + unit();

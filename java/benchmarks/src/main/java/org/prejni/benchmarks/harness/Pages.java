@@ -54,14 +54,20 @@ final class Pages {
     List<Row> yields = figures.againstFastest(Published.YIELD);
     return Map.of(
         "headlines",
-        table(figures.measured(Place.HEADLINE), "Against", this::peers, Row::roundedRatio),
+        table(
+            figures.measured(Place.HEADLINE, Place.OTHER_HEADLINE),
+            "Against",
+            this::peers,
+            Row::roundedRatio),
         "yield",
         yields.isEmpty() ? "" : last(yields).extraTime().asTime());
   }
 
   private Map<String, String> partsOfPage() {
     List<Published> little =
-        figures.measured(Place.OTHER).stream().filter(this::gainsLittle).toList();
+        figures.measured(Place.OTHER, Place.OTHER_HEADLINE).stream()
+            .filter(this::gainsLittle)
+            .toList();
     return Map.of(
         "speed",
         table(figures.measured(Place.HEADLINE, Place.SPEED), "Against", this::peers, Pages::ratio),

@@ -17,6 +17,8 @@ record Published(Place place, String work, String benchmark, String variant, Lis
     SPEED,
     /** Under "Where prejni gains nothing", if it gains little. */
     OTHER,
+    /** In the README too, so that it names libraries that gain little. */
+    OTHER_HEADLINE,
     /** As extra time. */
     COST
   }
@@ -35,8 +37,8 @@ record Published(Place place, String work, String benchmark, String variant, Lis
           task(Place.OTHER, "DuckDB: append and read rows", "DuckDB"),
           task(Place.OTHER, "zstd-jni: streams of small records", "zstd streams"),
           task(Place.OTHER, "RocksDB with its own comparator", "RocksDB"),
-          task(Place.OTHER, "HDF5: read a file's datasets", "HDF5"),
-          task(Place.HEADLINE, "Z3: state, solve and read a problem", "Z3"),
+          task(Place.OTHER_HEADLINE, "HDF5: read a file's datasets", "HDF5"),
+          task(Place.OTHER_HEADLINE, "Z3: state, solve and read a problem", "Z3"),
           job(Place.HEADLINE, "launch and join"),
           job(Place.SPEED, "launches, then finish"),
           job(Place.HEADLINE, "a default callback each, 1,000 in flight"),

@@ -47,19 +47,17 @@ record Row(
 
   Verdict verdict() {
     Verdict ofRatio =
-        goal.must() == null
-            ? Verdict.NO_TARGET
-            : Verdict.of(timesAsFast.value() - goal.must(), timesAsFast.error());
+        goal.must() == null ? Verdict.NO_TARGET : Verdict.ofRatio(timesAsFast, goal.must());
     Verdict ofExtra =
         goal.maxExtraNanos() == null
             ? Verdict.NO_TARGET
-            : Verdict.of(goal.maxExtraNanos() - extraTime.value(), extraTime.error());
+            : Verdict.ofExtraTime(extraTime, goal.maxExtraNanos());
     return ofRatio.compareTo(ofExtra) < 0 ? ofRatio : ofExtra;
   }
 
   /** Whether prejni and the peer are as fast as each other, within the error. */
   boolean isTie() {
-    return Verdict.of(timesAsFast.value() - 1, timesAsFast.error()) == Verdict.TIE;
+    return Verdict.ofRatio(timesAsFast, 1) == Verdict.TIE;
   }
 
   String roundedRatio() {

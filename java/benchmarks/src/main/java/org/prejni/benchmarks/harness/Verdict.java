@@ -7,8 +7,11 @@ enum Verdict {
   MET,
   NO_TARGET;
 
-  /** The margin is negative where the figure is on the wrong side of the target. */
-  static Verdict of(double margin, double error) {
-    return margin < -error ? MISSED : margin > error ? MET : TIE;
+  static Verdict ofRatio(Estimate ratio, double least) {
+    return ratio.high() < least ? MISSED : ratio.lowOfRatio() > least ? MET : TIE;
+  }
+
+  static Verdict ofExtraTime(Estimate extra, double most) {
+    return extra.value() - extra.error() > most ? MISSED : extra.high() < most ? MET : TIE;
   }
 }

@@ -29,6 +29,13 @@ final class VerdictTest {
   }
 
   @Test
+  void aWideErrorReachesLessFarDownThanUp() {
+    // From 2 to 8.
+    assertEquals(Verdict.MET, row("peer", 4, 4, must(1.9)).verdict());
+    assertEquals(Verdict.TIE, row("peer", 4, 4, must(2.1)).verdict());
+  }
+
+  @Test
   void theFastestPeerCounts() {
     Row fastest = row("fastest", 1.2, 0.1, must(1));
     assertEquals(
