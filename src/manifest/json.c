@@ -81,6 +81,29 @@ static void add_cause(pj_text *error, enum json_tokener_error fault, const char 
     }
 }
 
+/*
+ * In strict mode json-c 0.18 takes every byte above 127 for a control character. So runs of those
+ * are parsed on their own, without it; outside a string they are an error in any mode.
+ */
+static json_object *parse_runs(json_tokener *tokener, const char *bytes, size_t length,
+                               size_t *end) {
+    json_object *root;
+    size_t start = 0;
+    do {
+        bool is_ascii = start == length || (bytes[start] & 0x80) == 0;
+        size_t stop = start;
+        while (stop < length && ((bytes[stop] & 0x80) == 0) == is_ascii) {
+            stop++;
+        }
+        json_tokener_set_flags(tokener,
+                               JSON_TOKENER_VALIDATE_UTF8 | (is_ascii ? JSON_TOKENER_STRICT : 0));
+        root = json_tokener_parse_ex(tokener, bytes + start, (int)(stop - start));
+        *end = start + json_tokener_get_parse_end(tokener);
+        start = stop;
+    } while (start < length && json_tokener_get_error(tokener) == json_tokener_continue);
+    return root;
+}
+
 bool pj_json_parse(const char *path, const char *bytes, size_t length, size_t max_memory,
                    json_object **root, pj_text *error) {
     if (length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0) {
@@ -94,16 +117,14 @@ bool pj_json_parse(const char *path, const char *bytes, size_t length, size_t ma
     allowance = (long long)max_memory;
     json_tokener *tokener = json_tokener_new_ex(MAX_LEVELS);
     if (tokener != NULL) {
-        json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
         /*
          * json-c copies the thread's locale, and glibc's copy of the global one overruns its buffer
          * while a starting JVM calls setlocale. The "C" locale is static.
          */
         locale_t outer = uselocale(newlocale(LC_ALL_MASK, "C", NULL));
-        *root = json_tokener_parse_ex(tokener, bytes, (int)length);
+        *root = parse_runs(tokener, bytes, length, &end);
         freelocale(uselocale(outer));
         fault = json_tokener_get_error(tokener);
-        end = json_tokener_get_parse_end(tokener);
         json_tokener_free(tokener);
     }
     bool is_too_large = atomic_exchange(&allowance, INT64_MAX) < 0;
