@@ -23,8 +23,9 @@ enum {
 /* Written while the agent starts, before `running` is set. */
 static JavaVM *vm;
 static jvmtiEnv *jvmti;
-/* Every -agentpath adds to it, until VMInit applies it. */
+/* Every -agentpath adds to it, until it is applied. */
 static pj_load at_launch;
+static atomic_bool launch_is_pending;
 
 static atomic_bool running;
 /* A global reference to a Runnable, kept for good. */
@@ -98,9 +99,17 @@ static void JNICALL on_start(jvmtiEnv *environment, JNIEnv *env) {
     }
 }
 
+/* In VMInit, or sooner if the premain of an earlier -javaagent loads the agent again. */
+static void apply_launch_options(JNIEnv *env) {
+    if (atomic_exchange(&launch_is_pending, false)) {
+        pj_load_apply(jvmti, env, &at_launch);
+    }
+}
+
 static void JNICALL on_init(jvmtiEnv *environment, JNIEnv *env, jthread thread) {
+    (void)environment;
     (void)thread;
-    pj_load_apply(environment, env, &at_launch);
+    apply_launch_options(env);
 }
 
 static void JNICALL on_dump(jvmtiEnv *environment) {
@@ -187,23 +196,26 @@ static _Noreturn void stop_start(const char *cause) {
 typedef jint JNICALL agent_entry(JavaVM *, char *, void *);
 
 /*
- * A symbol of the copy of the agent that runs, or NULL if none does. Libraries find only the copy
- * that was loaded first, so a later one has no work of its own.
+ * A symbol of the copy of the agent that was loaded first, or NULL if that is this one. Libraries
+ * find only that copy, whether or not its own load succeeded, so a later one hands it all work.
  */
-static void *in_running_copy(const char *symbol) {
+static void *in_first_copy(const char *symbol) {
     void *first = dlopen(PJ_AGENT_SONAME, RTLD_LAZY | RTLD_NOLOAD);
     if (first == NULL) {
         return NULL;
     }
-    pj_agent_entry *entry = (pj_agent_entry *)dlsym(first, PJ_AGENT_ENTRY);
-    void *found = entry != NULL && entry(PJ_AGENT_VERSION) != NULL ? dlsym(first, symbol) : NULL;
+    void *found = dlsym(first, symbol);
+    Dl_info theirs;
+    Dl_info ours;
+    bool is_other = found != NULL && dladdr(found, &theirs) != 0 && dladdr(&vm, &ours) != 0 &&
+                    theirs.dli_fbase != ours.dli_fbase;
     dlclose(first);
-    return found;
+    return is_other ? found : NULL;
 }
 
 /* Called once for each -agentpath, on one thread; their options add up. */
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *java_vm, char *text, void *reserved) {
-    void *other = running ? NULL : in_running_copy("Agent_OnLoad");
+    void *other = in_first_copy("Agent_OnLoad");
     if (other != NULL) {
         return ((agent_entry *)other)(java_vm, text, reserved);
     }
@@ -224,66 +236,115 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *java_vm, char *text, void *reserved)
     if (!at_launch.options.scan_off) {
         pj_search_begin(jvmti);
     }
+    launch_is_pending = true;
     return JNI_OK;
 }
 
-/* Whether the options are sound, and fit for a JVM that must go on running. */
-static bool parse_late(pj_options *options, const char *text) {
+/* Whether the options are sound and, unless the JVM is still starting, cannot end it. */
+static bool parse_late(pj_options *options, const char *text, bool is_at_launch) {
     pj_text error = {0};
     bool is_sound = pj_options_parse(options, text, &error);
     if (!is_sound) {
         complain(pj_text_string(&error));
-    } else if (options->strict) {
-        complain("strict could end this JVM; give it only with -agentpath, or use report");
+    } else if (options->strict && !is_at_launch) {
+        complain("strict could end this JVM; give it only with -agentpath or -javaagent, or use "
+                 "report");
+        is_sound = false;
     }
     pj_text_free(&error);
-    return is_sound && !options->strict;
+    return is_sound;
 }
 
-/* A load that fails changes nothing. */
-static bool load_late(JavaVM *java_vm, const char *text) {
+/* org.prejni.agent.Agent has the same numbers. */
+typedef enum {
+    STARTED,
+    PRINTED_HELP,
+    REFUSED
+} load_result;
+
+/* Into a JVM that runs Java already. A load that does not start the agent changes nothing. */
+static load_result load_late(JavaVM *java_vm, const char *text, bool is_at_launch) {
     JNIEnv *env;
     pj_load *load = calloc(1, sizeof *load);
     if (load == NULL) {
         complain(NULL);
-        return false;
+        return REFUSED;
     }
-    bool is_sound = parse_late(&load->options, text);
-    bool only_helps = is_sound && load->options.help;
-    if (only_helps) {
+    load_result result = STARTED;
+    if (!parse_late(&load->options, text, is_at_launch)) {
+        result = REFUSED;
+    } else if (load->options.help) {
         pj_options_print_help(stdout);
         fflush(stdout);
+        result = PRINTED_HELP;
+    } else if ((*java_vm)->GetEnv(java_vm, (void **)&env, JNI_VERSION_1_8) != JNI_OK ||
+               !start(java_vm)) {
+        complain("this JVM offers no JVMTI, or refuses it");
+        result = REFUSED;
     }
-    if (!is_sound || only_helps ||
-        (*java_vm)->GetEnv(java_vm, (void **)&env, JNI_VERSION_1_8) != JNI_OK || !start(java_vm)) {
-        if (is_sound && !only_helps) {
-            complain("this JVM offers no JVMTI, or refuses it");
-        }
+    if (result != STARTED) {
         pj_options_free(&load->options);
         free(load);
-        return only_helps;
+        return result;
     }
     if (load->options.direct_off) {
         /* Handles that are direct already take the JNI path once the gate is shut. */
         pj_hotspot_close();
     }
+    apply_launch_options(env);
     pj_load_apply(jvmti, env, load);
-    return true;
+    return STARTED;
 }
 
 /* jcmd PID JVMTI.agent_load, which prints the result. */
 JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM *java_vm, char *text, void *reserved) {
-    void *other = running ? NULL : in_running_copy("Agent_OnAttach");
+    void *other = in_first_copy("Agent_OnAttach");
     if (other != NULL) {
         return ((agent_entry *)other)(java_vm, text, reserved);
     }
-    return load_late(java_vm, text) ? JNI_OK : JNI_ERR;
+    return load_late(java_vm, text, false) == REFUSED ? JNI_ERR : JNI_OK;
 }
 
-/* System.load starts the agent with its default options. */
+/* Agent.start. The options end with a zero byte. */
+static jint JNICALL start_from_jar(JNIEnv *env, jclass klass, jbyteArray options,
+                                   jboolean is_at_launch) {
+    (void)klass;
+    JavaVM *java_vm;
+    jsize size = (*env)->GetArrayLength(env, options);
+    char *text = malloc((size_t)size);
+    load_result result = REFUSED;
+    if (text == NULL || (*env)->GetJavaVM(env, &java_vm) != JNI_OK) {
+        complain(NULL);
+    } else {
+        (*env)->GetByteArrayRegion(env, options, 0, size, (jbyte *)text);
+        result = load_late(java_vm, text, is_at_launch);
+    }
+    free(text);
+    return (jint)result;
+}
+
+/* Registers Agent.start if the jar is there. True if it is the jar that loads the library. */
+static bool serve_jar(JavaVM *java_vm) {
+    static const JNINativeMethod method = {"start", "([BZ)I", (void *)start_from_jar};
+    JNIEnv *env;
+    if ((*java_vm)->GetEnv(java_vm, (void **)&env, JNI_VERSION_1_8) != JNI_OK) {
+        return false;
+    }
+    jclass agent = (*env)->FindClass(env, "org/prejni/agent/Agent");
+    jfieldID flag = agent == NULL ? NULL : (*env)->GetStaticFieldID(env, agent, "isLoading", "Z");
+    bool is_loading = flag != NULL && (*env)->RegisterNatives(env, agent, &method, 1) == JNI_OK &&
+                      (*env)->GetStaticBooleanField(env, agent, flag);
+    (*env)->ExceptionClear(env);
+    return is_loading;
+}
+
+/* System.load starts the agent with its default options, unless the jar is about to give some. */
 JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *java_vm, void *reserved) {
-    (void)reserved;
-    return running || in_running_copy(PJ_AGENT_ENTRY) != NULL || load_late(java_vm, NULL)
+    void *other = in_first_copy("JNI_OnLoad");
+    if (other != NULL) {
+        return ((jint(JNICALL *)(JavaVM *, void *))other)(java_vm, reserved);
+    }
+    return serve_jar(java_vm) || running || load_late(java_vm, NULL, false) == STARTED
                ? JNI_VERSION_1_8
                : JNI_ERR;
 }

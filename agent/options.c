@@ -220,7 +220,8 @@ void pj_options_free(pj_options *options) {
 
 void pj_options_print_help(FILE *out) {
     fputs("prejni " PREJNI_VERSION "\n"
-          "usage: java -agentpath:/path/to/libprejni-agent.so[=option,...] ...\n\n",
+          "usage: java -agentpath:/path/to/libprejni-agent.so[=option,...] ...\n"
+          "       java -javaagent:/path/to/prejni-agent.jar[=option,...] ...\n\n",
           out);
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         fprintf(out, "  %-22s %s\n", OPTIONS[i].form, OPTIONS[i].effect);

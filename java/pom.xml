@@ -8,6 +8,7 @@
   <description>What the Java modules of prejni share</description>
 
   <modules>
+    <module>agent</module>
     <module>annotations</module>
     <module>dispatch</module>
     <module>opencl</module>
@@ -20,6 +21,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- Maven's output goes into it. Whoever sets it names CMake's build folder, already built. -->
     <prejni.build>${maven.multiModuleProjectDirectory}/build</prejni.build>
+    <!-- The CMake build folder that has a jar's library and its notices. -->
+    <prejni.native>${prejni.build}</prejni.native>
   </properties>
 
   <dependencies>
@@ -121,6 +124,72 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- A plain "mvn install" has CMake build each jar's library, in a folder of its own. -->
+      <id>native</id>
+      <activation>
+        <property>
+          <name>!prejni.build</name>
+        </property>
+      </activation>
+      <properties>
+        <prejni.native>${project.build.directory}/native</prejni.native>
+      </properties>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <groupId>org.codehaus.mojo</groupId>
+              <artifactId>exec-maven-plugin</artifactId>
+              <version>3.5.1</version>
+              <configuration>
+                <executable>cmake</executable>
+                <environmentVariables>
+                  <JAVA_HOME>${java.home}</JAVA_HOME>
+                </environmentVariables>
+              </configuration>
+              <executions>
+                <execution>
+                  <id>configure</id>
+                  <phase>generate-resources</phase>
+                  <goals>
+                    <goal>exec</goal>
+                  </goals>
+                  <configuration>
+                    <arguments>
+                      <argument>-S${project.basedir}/../..</argument>
+                      <argument>-B${prejni.native}</argument>
+                      <argument>-D${cmake.unneeded}=OFF</argument>
+                      <argument>-DPREJNI_JAVA=OFF</argument>
+                      <!-- Debugging information would be most of what each start unpacks. -->
+                      <argument>-DCMAKE_BUILD_TYPE=Release</argument>
+                      <argument>-DCMAKE_C_FLAGS_RELEASE=-O2 -DNDEBUG</argument>
+                    </arguments>
+                  </configuration>
+                </execution>
+                <execution>
+                  <id>build</id>
+                  <phase>generate-resources</phase>
+                  <goals>
+                    <goal>exec</goal>
+                  </goals>
+                  <configuration>
+                    <arguments>
+                      <argument>--build</argument>
+                      <argument>${prejni.native}</argument>
+                      <argument>--target</argument>
+                      <argument>${cmake.target}</argument>
+                      <argument>--parallel</argument>
+                      <argument>4</argument>
+                    </arguments>
+                  </configuration>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
     <profile>
       <!-- These need what the scripts install and build, so a plain "mvn install" leaves them out. -->
       <id>development</id>

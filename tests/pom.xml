@@ -16,6 +16,14 @@
 
   <dependencies>
     <dependency>
+      <!-- Has the jar built first, and keeps it off the class path. -->
+      <groupId>org.prejni</groupId>
+      <artifactId>prejni-agent</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.prejni</groupId>
       <artifactId>prejni-dispatch</artifactId>
       <version>${project.version}</version>

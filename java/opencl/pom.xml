@@ -10,8 +10,8 @@
   <description>OpenCL 1.2 to 3.0 for Java, with its native library</description>
 
   <properties>
-    <!-- The CMake build folder that has lib/libprejni-opencl.so. -->
-    <prejni.native>${prejni.build}</prejni.native>
+    <cmake.target>prejni-opencl</cmake.target>
+    <cmake.unneeded>PREJNI_AGENT</cmake.unneeded>
   </properties>
 
   <dependencies>
@@ -34,6 +34,13 @@
         </includes>
         <targetPath>org/prejni/opencl/linux-${os.arch}</targetPath>
       </resource>
+      <resource>
+        <directory>${prejni.native}/notices</directory>
+        <includes>
+          <include>${project.artifactId}-NOTICES.txt</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>
@@ -47,62 +54,17 @@
 
   <profiles>
     <profile>
-      <!-- A plain "mvn install" has CMake build the native half, in a folder of its own. -->
       <id>native</id>
       <activation>
         <property>
           <name>!prejni.build</name>
         </property>
       </activation>
-      <properties>
-        <prejni.native>${project.build.directory}/native</prejni.native>
-      </properties>
       <build>
         <plugins>
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.5.1</version>
-            <configuration>
-              <executable>cmake</executable>
-              <environmentVariables>
-                <JAVA_HOME>${java.home}</JAVA_HOME>
-              </environmentVariables>
-            </configuration>
-            <executions>
-              <execution>
-                <id>configure</id>
-                <phase>generate-resources</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <arguments>
-                    <argument>-S${project.basedir}/../..</argument>
-                    <argument>-B${prejni.native}</argument>
-                    <argument>-DPREJNI_AGENT=OFF</argument>
-                    <argument>-DPREJNI_JAVA=OFF</argument>
-                  </arguments>
-                </configuration>
-              </execution>
-              <execution>
-                <id>build</id>
-                <phase>generate-resources</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <arguments>
-                    <argument>--build</argument>
-                    <argument>${prejni.native}</argument>
-                    <argument>--target</argument>
-                    <argument>prejni-opencl</argument>
-                    <argument>--parallel</argument>
-                    <argument>4</argument>
-                  </arguments>
-                </configuration>
-              </execution>
-            </executions>
           </plugin>
         </plugins>
       </build>

@@ -1,9 +1,10 @@
 package org.prejni.tests.opencl;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.File;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -51,7 +53,12 @@ final class InstalledJarTest {
   @Test
   void onlyTheProductIsInstalled() {
     assertEquals(
-        Set.of("prejni-parent", "prejni-annotations", "prejni-dispatch", "prejni-opencl"),
+        Set.of(
+            "prejni-parent",
+            "prejni-agent",
+            "prejni-annotations",
+            "prejni-dispatch",
+            "prejni-opencl"),
         Set.of(user.repository().resolve("org/prejni").toFile().list()));
     assertEquals(
         List.of(user.artifact("prejni-opencl", ".jar"), user.artifact("prejni-dispatch", ".jar")),
@@ -141,31 +148,27 @@ final class InstalledJarTest {
     assertFalse(outcome.output().contains("mounted noexec"), outcome::toString);
   }
 
+  /** AgentJarTest mounts each kind of unfit folder, for the class that both jars share. */
   @Test
-  void onNoexecTheMessageNamesFixesThatWork(@TempDir Path other) {
-    Outcome mount = Outcome.of(onNoexec(new ProcessBuilder("true")));
-    assumeTrue(mount.status() == 0, () -> "this user may not mount in a namespace: " + mount);
-
-    Outcome refused = Outcome.of(onNoexec(app(Jdk.OLDEST, false)));
-    assertEquals("", refused.out(), "left behind");
-    refused
-        .assertStatus(1)
-        .assertPrinted("UnsatisfiedLinkError")
-        .assertPrinted(temporary + ", which is on a file system that is mounted noexec")
-        .assertPrinted("-Djava.io.tmpdir=DIR")
-        .assertPrinted("-Dprejni.opencl.library=FILE");
-    assertResult(RESULT, onNoexec(app(Jdk.OLDEST, false, "-Djava.io.tmpdir=" + other)));
-    assertResult(RESULT, onNoexec(app(Jdk.OLDEST, false, LIBRARY)));
+  void aMissingFolderIsPassedOver() {
+    assertResult(RESULT, app(Jdk.OLDEST, false, "-Djava.io.tmpdir=" + temporary.resolve("none")));
   }
 
   @Test
-  void aMissingFolderIsNamed() {
-    Path missing = temporary.resolve("missing");
-    Outcome.of(app(Jdk.OLDEST, false, "-Djava.io.tmpdir=" + missing))
-        .assertStatus(1)
-        .assertPrinted("UnsatisfiedLinkError")
-        .assertPrinted(missing + ", which cannot be written to")
-        .assertPrinted("-Djava.io.tmpdir=DIR");
+  void theAgentsJarServesTheBinding() {
+    String agent = "-javaagent:" + user.artifact("prejni-agent", ".jar") + "=report";
+    for (boolean modules : List.of(false, true)) {
+      assertResult(RESULT, app(Jdk.NEWEST, modules, agent)).assertPrinted("field access: direct");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"prejni-agent, json-c", "prejni-opencl, Khronos"})
+  void aJarWithALibraryCarriesItsNotices(String name, String word) throws IOException {
+    try (ZipFile jar = new ZipFile(user.artifact(name, ".jar").toFile())) {
+      ZipEntry notices = jar.getEntry("META-INF/" + name + "-NOTICES.txt");
+      assertTrue(new String(jar.getInputStream(notices).readAllBytes(), UTF_8).contains(word));
+    }
   }
 
   @Test
@@ -181,15 +184,6 @@ final class InstalledJarTest {
     Outcome outcome = Outcome.of(process).assertClean();
     assertEquals(expected, outcome.out(), outcome::toString);
     return outcome;
-  }
-
-  /** Mounts over the temporary folder, in a namespace of its own, and lists it at the end. */
-  private ProcessBuilder onNoexec(ProcessBuilder process) {
-    String script =
-        "mount -t tmpfs -o noexec none \"$0\" || exit; \"$@\"; status=$?; ls -A \"$0\"; exit"
-            + " $status";
-    return through(
-        process, "unshare", "--map-root-user", "--mount", "sh", "-c", script, temporary.toString());
   }
 
   private static ProcessBuilder through(ProcessBuilder process, String... wrapper) {

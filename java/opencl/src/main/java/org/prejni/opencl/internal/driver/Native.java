@@ -12,7 +12,7 @@ public final class Native {
   public static final Dispatcher DISPATCHER = new Dispatcher(Native.class);
 
   static {
-    NativeLibrary.load();
+    new NativeLibrary("opencl").load();
   }
 
   private Native() {}
