@@ -1,0 +1,1 @@
+add_executable(without_membarrier without_membarrier.c)
