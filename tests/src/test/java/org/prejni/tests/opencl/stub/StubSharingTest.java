@@ -3,7 +3,6 @@ package org.prejni.tests.opencl.stub;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import java.lang.ref.Reference;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
@@ -45,7 +44,8 @@ class StubSharingTest {
           assertArrayEquals(values, read);
           // A queue for the map stays. A pinned buffer is there at first, unless its map was slow.
           Stub.await("the spare is freed", () -> Stub.liveNonEvents() == before + 1);
-          Reference.reachabilityFence(List.of(queue, buffer));
+          queue.close();
+          buffer.close();
         }
         Stub.awaitAllReleased();
       }
