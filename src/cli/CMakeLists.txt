@@ -5,7 +5,7 @@ add_executable(prejni_command
 # What only "generate" needs, and the class files that it shares with "check".
 target_sources(prejni_command PRIVATE
                binding.c c_functions.c c_header.c class_file.c class_list.c generate.c marks.c
-               selection.c selector.c short_names.c)
+               selected_files.c selecting.c selection.c selector.c short_names.c)
 # What only "check" needs.
 target_sources(prejni_command PRIVATE
                check.c elf_file.c library.c linking.c linking_report.c natives.c relocations.c
