@@ -63,5 +63,8 @@ final class MigrationTest {
     Outcome.of(prefix + "/bin/prejni", "check", "-cp", jar, "--table", output + "/libafter.so")
         .assertStatus(0)
         .assertPrinted("3 members");
+    Outcome.of(prefix + "/bin/prejni", "check", "-cp", jar, "--library", output + "/libafter.so")
+        .assertStatus(0)
+        .assertPrinted("2 native methods");
   }
 }
