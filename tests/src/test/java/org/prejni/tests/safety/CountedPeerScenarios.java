@@ -122,7 +122,7 @@ final class CountedPeerScenarios {
       long pointer = peer.pointer;
       int action = random.nextInt(5);
       if (action == 0 && pointer == 0) {
-        peer.pointer = 1 + random.nextInt(4);
+        peer.pointer = 1L + random.nextInt(4);
       } else if (action == 1 && pointer == 0) {
         assertThrows(SQLException.class, peer::acquire);
       } else if (action == 1 || (action == 0 && acquired.size() < 4)) {
@@ -169,6 +169,7 @@ final class CountedPeerScenarios {
   }
 
   /** An address is used again as soon as it is free, as with malloc. Users close too. */
+  @SuppressWarnings("ThreadPriorityCheck") // Yielding makes a close within a use likely.
   private static void race() throws Exception {
     AtomicIntegerArray isOpen = new AtomicIntegerArray(16);
     AtomicInteger closedInUse = new AtomicInteger();
