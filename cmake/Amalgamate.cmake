@@ -70,6 +70,10 @@ file(WRITE ${OUTPUT}/prejni.c "${notice}" [[
 #define PREJNI_BUILDING_STATIC
 #include "prejni.h"
 
+/* Joining puts each source's names, and the inline functions that none uses, in one scope. */
+#pragma GCC diagnostic ignored "-Wshadow"
+#pragma GCC diagnostic ignored "-Wunused-function"
+
 /* A binding exports nothing of this file, so that copies in one process keep apart. */
 #ifdef _WIN32
 #define PJ_BEGIN_HIDDEN

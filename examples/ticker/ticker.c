@@ -30,7 +30,8 @@ JNIEXPORT void JNICALL Java_Ticker_open(JNIEnv *env, jclass klass, jobject objec
 JNIEXPORT jboolean JNICALL Java_Ticker_run(JNIEnv *env, jclass klass, jlong on_tick, jlong go_on) {
     (void)env;
     (void)klass;
-    ticker self = {(prejni_dispatch_token)(intptr_t)on_tick, (prejni_dispatch_token)(intptr_t)go_on};
+    ticker self = {(prejni_dispatch_token)(intptr_t)on_tick,
+                   (prejni_dispatch_token)(intptr_t)go_on};
     pthread_t thread;
     return pthread_create(&thread, NULL, tick, &self) == 0 && pthread_join(thread, NULL) == 0;
 }

@@ -14,7 +14,8 @@
 #define PJ_AGENT_ENTRY "prejni_agent_interface"
 #define PJ_AGENT_VERSION 3
 
-#ifdef __ANDROID__
+/* Android's own jni.h has another name for it. */
+#if defined(__ANDROID__) && !defined(_JAVASOFT_JNI_H_)
 typedef struct JNINativeInterface pj_jni_functions;
 #else
 typedef struct JNINativeInterface_ pj_jni_functions;

@@ -61,7 +61,7 @@ struct pj_ring {
     _Alignas(64) _Atomic uint64_t tail;
     /* The chain's last segment, and the position at which it ends. They move on under `lock`. */
     _Atomic(segment *) last;
-    _Atomic uint64_t limit;
+    _Alignas(8) _Atomic uint64_t limit;
     const atomic_bool *refusing;
 
     /* The consumer's own. */
