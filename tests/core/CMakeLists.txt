@@ -10,6 +10,9 @@ target_link_libraries(core_first_use PRIVATE prejni::static Threads::Threads)
 add_library(core_shaded MODULE shaded.c)
 target_link_libraries(core_shaded PRIVATE prejni::static)
 
+add_library(core_class_handles MODULE class_handles.c)
+target_link_libraries(core_class_handles PRIVATE prejni::static)
+
 add_library(core_bad_table MODULE bad_table.c)
 target_link_libraries(core_bad_table PRIVATE prejni::static)
 

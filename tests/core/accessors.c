@@ -190,7 +190,8 @@ NATIVE(void, Accessors_checkLookUp)(JNIEnv *env, jclass self, jobject sample) {
     for (int round = 0; round < 2; round++) {
         CHECK(prejni_get_long_constant(env, ids.zero) == 0);
     }
-    CHECK(prejni_row_of_(ids.zero.bits)->id != NULL);
+    /* Only Unsafe can tell that a 0 is final. */
+    CHECK((prejni_row_of_(ids.zero.bits)->id != NULL) == (getenv("UNSAFE_IS_HIDDEN") == NULL));
 
     jclass klass = prejni_class_of(env, ids.inherited);
     CHECK((*env)->IsSameObject(env, klass, (*env)->GetObjectClass(env, sample)));

@@ -90,6 +90,31 @@ static void check_tokens(JNIEnv *env, jobject target) {
     CHECK(prejni_callback_cancel(callbacks, fresh) && !prejni_callback_cancel(callbacks, fresh));
 }
 
+/* With 32-bit pointers a slot has few generations, and a set few slots. */
+static void check_narrow_tokens(JNIEnv *env, jobject target) {
+    enum {
+        GENERATIONS = 8191,
+        MOST_TOKENS = 262080
+    };
+    prejni_callbacks *set;
+    CHECK(prejni_callbacks_new(env, NULL, NULL, &set) == PREJNI_OK);
+    prejni_token first = prejni_callback_add(env, set, target, add, 0);
+    CHECK(prejni_callback_cancel(set, first));
+    for (int i = 0; i < 3 * GENERATIONS; i++) {
+        prejni_token token = prejni_callback_add(env, set, target, add, 0);
+        CHECK((intptr_t)token < 0 && !prejni_callback_cancel(set, first));
+        CHECK(prejni_callback_cancel(set, token));
+    }
+    /* The last few take the slots that have retired. */
+    for (int i = 0; sizeof(void *) == 4 && i < MOST_TOKENS; i++) {
+        CHECK(prejni_callback_add(env, set, target, add, 0) != NULL);
+    }
+    if (sizeof(void *) == 4) {
+        CHECK_THROWS("java/lang/OutOfMemoryError", prejni_callback_add(env, set, target, add, 0));
+    }
+    prejni_callbacks_free(set);
+}
+
 NATIVE(void, Callbacks_exercise)(JNIEnv *env, jobject target) {
     vm = vm_of(env);
     handled = settled = 0;
@@ -115,6 +140,7 @@ NATIVE(void, Callbacks_exercise)(JNIEnv *env, jobject target) {
     CHECK(handled == 101);
 
     check_tokens(env, target);
+    check_narrow_tokens(env, target);
     (*env)->DeleteGlobalRef(env, held_target);
     prejni_callbacks_free(callbacks);
     prejni_unbind(table);

@@ -47,7 +47,7 @@ NATIVE(jlong, Dispatching_call)(JNIEnv *env, jclass self, jlong token, jint thre
     pthread_t running[MOST_THREADS];
     CHECK(threads <= MOST_THREADS);
     for (jint i = 0; i < threads; i++) {
-        work[i] = (burst){(prejni_token)token, i, calls, 0, false};
+        work[i] = (burst){(prejni_token)(intptr_t)token, i, calls, 0, false};
         CHECK(pthread_create(&running[i], NULL, call_repeatedly, &work[i]) == 0);
     }
     jlong sum = 0;
@@ -77,7 +77,7 @@ static void *call_ever_deeper(void *work) {
 
 NATIVE(jlong, Dispatching_callOnSmallStack)(JNIEnv *env, jclass self, jlong token) {
     (void)self;
-    burst work = {.token = (prejni_token)token};
+    burst work = {.token = (prejni_token)(intptr_t)token};
     pthread_attr_t small;
     pthread_t running;
     CHECK(pthread_attr_init(&small) == 0 && pthread_attr_setstacksize(&small, 147456) == 0);
@@ -93,7 +93,7 @@ NATIVE(jlong, Dispatching_callHere)(JNIEnv *env, jclass self, jlong token) {
     jlong result = 0;
     (*env)->ThrowNew(env, (*env)->FindClass(env, "java/io/IOException"), "the caller's");
     CHECK_THROWS("java/io/IOException",
-                 prejni_dispatch(dispatcher, (prejni_token)token, 1, 2, 3, &result));
+                 prejni_dispatch(dispatcher, (prejni_token)(intptr_t)token, 1, 2, 3, &result));
     return result;
 }
 
@@ -101,7 +101,7 @@ NATIVE(jlong, Dispatching_callPlainly)(JNIEnv *env, jclass self, jlong token) {
     (void)env;
     (void)self;
     jlong result;
-    prejni_dispatch(dispatcher, (prejni_token)token, 0, 0, 0, &result);
+    prejni_dispatch(dispatcher, (prejni_token)(intptr_t)token, 0, 0, 0, &result);
     return result;
 }
 

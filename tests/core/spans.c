@@ -91,15 +91,19 @@ NATIVE(jobject, Spans_copy)(JNIEnv *env, jclass self, jobject array, jint type) 
     return copy;
 }
 
+static size_t as_size(jlong count) {
+    return (uint64_t)count < SIZE_MAX ? (size_t)count : SIZE_MAX;
+}
+
 NATIVE(jintArray, Spans_zeros)(JNIEnv *env, jclass self, jlong length) {
     (void)self;
-    return prejni_new_int_array(env, NULL, (size_t)length);
+    return prejni_new_int_array(env, NULL, as_size(length));
 }
 
 NATIVE(jobject, Spans_wrap)(JNIEnv *env, jclass self, jboolean has_memory, jlong size) {
     (void)self;
     static char memory[] = "abc";
-    return prejni_new_buffer(env, has_memory ? memory : NULL, (size_t)size);
+    return prejni_new_buffer(env, has_memory ? memory : NULL, as_size(size));
 }
 
 NATIVE(jobject, Spans_withoutAddress)(JNIEnv *env, jclass self) {
