@@ -43,13 +43,19 @@ project_files() {
     git -C "$root" ls-files -z --cached --others --exclude-standard -- "$@"
 }
 
-google_java_format() {
-    local version=1.28.0
-    local jar=$tools/google-java-format-$version-all-deps.jar
+# Usage: from_maven_central GROUP ARTIFACT VERSION [CLASSIFIER]. Prints where the jar is.
+from_maven_central() {
+    local jar=$tools/$2-$3${4:+-$4}.jar
     if [[ ! -f $jar ]]; then
-        say "Fetching google-java-format $version from Maven Central into $tools"
+        say "Fetching $2 $3 from Maven Central into $tools"
         maven --quiet --non-recursive dependency:copy "-DoutputDirectory=$tools" \
-            "-Dartifact=com.google.googlejavaformat:google-java-format:$version:jar:all-deps"
+            "-Dartifact=$1:$2:$3:jar${4:+:$4}" >&2 || return
     fi
+    printf '%s\n' "$jar"
+}
+
+google_java_format() {
+    local jar
+    jar=$(from_maven_central com.google.googlejavaformat google-java-format 1.28.0 all-deps)
     project_files '*.java' | xargs -0 java -XX:TieredStopAtLevel=1 -jar "$jar" "$@"
 }
