@@ -19,7 +19,7 @@ static const prejni_member members[] = {
 
 JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, UNUSED void *reserved) {
     static prejni_table *table;
-    return prejni_bind(vm, members, COUNT(members), &table) == PREJNI_OK ? JNI_VERSION_1_8
+    return prejni_bind(vm, members, COUNT(members), &table) == PREJNI_OK ? JNI_VERSION_1_6
                                                                          : JNI_ERR;
 }
 

@@ -22,11 +22,11 @@ static void to_handler(JNIEnv *env, jthrowable thrown, UNUSED void *data) {
 JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, UNUSED void *reserved) {
     static prejni_table *table;
     void *env;
-    REQUIRE((*vm)->GetEnv(vm, &env, JNI_VERSION_1_8) == JNI_OK);
+    REQUIRE((*vm)->GetEnv(vm, &env, JNI_VERSION_1_6) == JNI_OK);
     REQUIRE(prejni_bind(vm, members, COUNT(members), &table) == PREJNI_OK);
     REQUIRE(prejni_callbacks_new(env, to_handler, NULL, &sets[0]) == PREJNI_OK);
     REQUIRE(prejni_callbacks_new(env, to_handler, NULL, &sets[1]) == PREJNI_OK);
-    return JNI_VERSION_1_8;
+    return JNI_VERSION_1_6;
 }
 
 NATIVE(jlong, ToCaller_add)
