@@ -9,6 +9,7 @@
 #define PREJNI_PEERS_H
 
 #include <prejni/fields.h>
+#include <prejni/internal/conversions.h>
 #include <prejni/members.h>
 
 PREJNI_BEGIN_
@@ -51,13 +52,17 @@ PREJNI_INLINE_ void prejni_peer_set(JNIEnv *env, jobject object, prejni_peer pee
 PREJNI_API void *prejni_peer_take(JNIEnv *env, jobject object, prejni_peer peer);
 
 /*
- * Runs the constructor with the remaining arguments, then stores the pointer. Returns NULL with an
- * exception pending, and the caller still owns the pointer, if that fails.
+ * Runs the constructor with the remaining arguments, as prejni_new does, then stores the pointer.
+ * Returns NULL with an exception pending, and the caller still owns the pointer, if that fails.
  */
 PREJNI_API jobject prejni_peer_new(JNIEnv *env, prejni_peer peer, void *pointer,
                                    prejni_constructor constructor, ...);
 PREJNI_API jobject prejni_peer_new_a(JNIEnv *env, prejni_peer peer, void *pointer,
                                      prejni_constructor constructor, const jvalue *arguments);
+PREJNI_CONVERTING_(prejni_peer_new, jobject,
+                   (JNIEnv * env, prejni_peer peer, void *pointer, prejni_constructor constructor),
+                   (env, peer, pointer, constructor), constructor)
+#define prejni_peer_new(...) PREJNI_AFTER_4_(prejni_peer_new, __VA_ARGS__)
 
 /* A peer that counts its users. Open it with prejni_peer_set or prejni_peer_new on `field`. */
 typedef struct {

@@ -2,7 +2,8 @@
 foreach(linkage SHARED STATIC)
   string(TOLOWER prejni_${linkage} library)
   add_library(${library} ${linkage}
-              access/agent_link.c access/arguments.c access/classes.c access/fields.c access/first_use.c
+              access/agent_link.c access/arguments.c access/classes.c access/conversions.c
+              access/fields.c access/first_use.c
               access/handles.c access/java.c access/methods.c access/peers.c access/rows.c
               access/counted_peers.c access/peer_users.c
               access/spans.c access/status.c access/strings.c

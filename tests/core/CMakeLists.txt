@@ -4,6 +4,10 @@ target_link_libraries(core_test PRIVATE prejni::prejni Threads::Threads)
 add_library(glue_test MODULE spans.c strings.c)
 target_link_libraries(glue_test PRIVATE prejni::prejni)
 
+# ConversionsTest also compiles it as C++.
+add_library(conversions_test MODULE conversions.c)
+target_link_libraries(conversions_test PRIVATE prejni::prejni)
+
 add_library(core_first_use MODULE first_use.c)
 target_link_libraries(core_first_use PRIVATE prejni::static Threads::Threads)
 

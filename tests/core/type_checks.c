@@ -1,4 +1,4 @@
-/* Compiles as C and as C++; with any MISTAKE from 1 to 8 it must not. */
+/* Compiles as C and as C++; with any MISTAKE from 1 to 11 it must not. */
 #include <prejni/prejni.h>
 
 struct point {
@@ -56,6 +56,12 @@ jint use_all(JavaVM *vm, JNIEnv *env, jobject object, struct point *point) {
     prejni_call_void(env, object, make);
 #elif MISTAKE == 8
     prejni_new(env, run);
+#elif MISTAKE == 9
+    prejni_call_void(env, object, run, "not a jstring");
+#elif MISTAKE == 10
+    prejni_new(env, construct, point);
+#elif MISTAKE == 11
+    prejni_call_static_void(env, make, *point);
 #endif
     return prejni_get_static_int(env, count);
 }

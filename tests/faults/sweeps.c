@@ -261,6 +261,14 @@ ATTEMPT(throwFormatted) {
     prejni_throw(env, ids.error, "%d is odd", 3);
 }
 
+ATTEMPT(refuseArgument) {
+    EXPECT(prejni_call_int(env, target, ids.twice, 0.5) == 0);
+}
+
+ATTEMPT(refuseCount) {
+    EXPECT(prejni_call_static_int(env, ids.negate) == 0);
+}
+
 ATTEMPT(useClosedPeer) {
     EXPECT(prejni_peer_get(env, target, ids.peer) == NULL);
 }

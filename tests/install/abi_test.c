@@ -49,6 +49,11 @@ static void rows_and_gate(void **state) {
     AT(prejni_row_, extra, 16, 8);
     AT(prejni_row_, deferred, 24, 8);
     assert_int_equal(sizeof(prejni_row_), 32);
+    AT(prejni_parameter_, most, 0, 4);
+    AT(prejni_parameter_, bias, 4, 2);
+    AT(prejni_parameter_, type, 6, 1);
+    AT(prejni_parameter_, count, 7, 1);
+    assert_int_equal(PREJNI_GIVEN_UNSIGNED_64_, 16);
     assert_int_equal(PREJNI_PAGE_BITS_, 10);
     assert_int_equal(sizeof prejni_first_holders_, 8 * 1024);
     COUNTING(0, 8, offsetof(prejni_gate_link_, thread_state),
@@ -90,6 +95,24 @@ static void tables(void **state) {
     assert_int_equal(sizeof(prejni_relocation), 16);
     COUNTING(0, 1, PREJNI_OK, PREJNI_MISMATCH, PREJNI_EXCEPTION, PREJNI_NO_MEMORY,
              PREJNI_BAD_ARGUMENT, PREJNI_NO_VM, PREJNI_SPENT, PREJNI_STOPPED);
+}
+
+static void spans(void **state) {
+    (void)state;
+    AT(prejni_span, data, 0, 8);
+    AT(prejni_span, length, 8, 8);
+    COUNTING(16, 1, offsetof(prejni_span, is_refused), offsetof(prejni_span, type_),
+             offsetof(prejni_span, element_size_));
+    AT(prejni_span, flags_, 20, 4);
+    COUNTING(24, 8, offsetof(prejni_span, object_), offsetof(prejni_span, offset_),
+             offsetof(prejni_span, length_), offsetof(prejni_span, region_),
+             offsetof(prejni_span, owner_), sizeof(prejni_span));
+    assert_int_equal(PREJNI_READ, 0);
+    assert_int_equal(PREJNI_WRITE, 1);
+    assert_int_equal(PREJNI_CRITICAL, 2);
+    assert_int_equal(PREJNI_TO_END, 4);
+    assert_int_equal(PREJNI_QUIET, 8);
+    assert_int_equal(PREJNI_UNCHECKED, 16);
 }
 
 static void version(void **state) {
@@ -157,13 +180,10 @@ static void exit_guard(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(handles),
-        cmocka_unit_test(rows_and_gate),
-        cmocka_unit_test(tables),
-        cmocka_unit_test(version),
-        cmocka_unit_test(callbacks_and_arguments),
-        cmocka_unit_test(agent_interface),
-        cmocka_unit_test(exit_guard),
+        cmocka_unit_test(handles),         cmocka_unit_test(rows_and_gate),
+        cmocka_unit_test(tables),          cmocka_unit_test(spans),
+        cmocka_unit_test(version),         cmocka_unit_test(callbacks_and_arguments),
+        cmocka_unit_test(agent_interface), cmocka_unit_test(exit_guard),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

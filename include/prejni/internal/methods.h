@@ -2,7 +2,7 @@
 #ifndef PREJNI_INTERNAL_METHODS_H
 #define PREJNI_INTERNAL_METHODS_H
 
-#include <prejni/internal/rows.h>
+#include <prejni/internal/conversions.h>
 
 #include <stdarg.h>
 
@@ -13,6 +13,8 @@ PREJNI_API jvalue prejni_call_checked_A_(JNIEnv *env, jobject object, uint64_t b
                                          const jvalue *arguments, prejni_type type);
 PREJNI_API jvalue prejni_call_checked_V_(JNIEnv *env, jobject object, uint64_t bits,
                                          va_list arguments, prejni_type type);
+PREJNI_API jvalue prejni_convert_and_call_(JNIEnv *env, jobject object, uint64_t bits,
+                                           jvalue *values, prejni_type type, const uint8_t *kinds);
 
 PREJNI_END_
 
@@ -71,6 +73,27 @@ PREJNI_END_
         GIVE;                                                                                      \
     }
 
+/* PREJNI_CONVERTING_ for the commonest call, whose slow path does not come back. */
+#define PREJNI_CONVERTING_VIRTUAL_(name, type, Name, TYPE, KEEP, PART, GIVE)                       \
+    PREJNI_INLINE_ type prejni_call_##name##_converted_(JNIEnv *env, jobject object,               \
+                                                        prejni_method method, size_t count,        \
+                                                        const uint8_t *kinds, jvalue *values) {    \
+        const prejni_row_ *row = prejni_row_of_(method.bits);                                      \
+        jmethodID id = (jmethodID)prejni_stored_id_(row);                                          \
+        if (PREJNI_LIKELY_(id != NULL && object != NULL &&                                         \
+                           prejni_type_(method.bits) == PREJNI_TYPE_##TYPE &&                      \
+                           prejni_convert_inline_(row, count, kinds, values))) {                   \
+            return PREJNI_JNI_(env)->Call##Name##MethodA(env, object, id, values);                 \
+        }                                                                                          \
+        PREJNI_BIND_AT_LOAD_(call, prejni_convert_and_call_);                                      \
+        uint8_t copy[PREJNI_MOST_KINDS_];                                                          \
+        KEEP call(env, object, method.bits, values, PREJNI_TYPE_##TYPE,                            \
+                  prejni_copy_kinds_(copy, kinds, count)) PART;                                    \
+        GIVE;                                                                                      \
+    }                                                                                              \
+    PREJNI_TEMPLATE_(prejni_call_##name, type,                                                     \
+                     (JNIEnv * env, jobject object, prejni_method method), (env, object, method))
+
 #define PREJNI_START_ARGUMENTS_                                                                    \
     va_list arguments;                                                                             \
     va_start(arguments, method)
@@ -79,7 +102,13 @@ PREJNI_END_
     PREJNI_CALLS_IN_FORM_(name, type, Name, TYPE, KEEP, PART, GIVE, V, ...,                        \
                           PREJNI_START_ARGUMENTS_, va_end(arguments))                              \
     PREJNI_CALLS_IN_FORM_(name##_a, type, Name, TYPE, KEEP, PART, GIVE, A,                         \
-                          const jvalue *arguments, , )
+                          const jvalue *arguments, , )                                             \
+    PREJNI_CONVERTING_VIRTUAL_(name, type, Name, TYPE, KEEP, PART, GIVE)                           \
+    PREJNI_CONVERTING_(prejni_call_nonvirtual_##name, type,                                        \
+                       (JNIEnv * env, jobject object, prejni_method method),                       \
+                       (env, object, method), method)                                              \
+    PREJNI_CONVERTING_(prejni_call_static_##name, type,                                            \
+                       (JNIEnv * env, prejni_static_method method), (env, method), method)
 
 #define PREJNI_VALUE_CALLS_(name, type, Name, TYPE, member)                                        \
     PREJNI_CALLS_(name, type, Name, TYPE, type result =, .member, return result)

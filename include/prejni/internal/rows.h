@@ -8,6 +8,16 @@
 PREJNI_BEGIN_
 
 typedef struct {
+    /* A 32-bit integer has the right low bits for the type if it, plus `bias`, is at most `most`.
+     */
+    uint32_t most;
+    uint16_t bias;
+    /* A prejni_type. */
+    uint8_t type;
+    uint8_t count;
+} prejni_parameter_;
+
+typedef struct {
     /*
      * The JNI ID; for a class handle, anything but NULL. It stays NULL while a use has more to do
      * (prejni_first_use_), and is stored last, with release order. Row 0 never gets one.
@@ -22,6 +32,8 @@ typedef struct {
         uint64_t value __attribute__((aligned(8)));
         /* A peer: its offset, as Unsafe counts, once there is an `id`. */
         jlong unsafe_offset;
+        /* A method or constructor: its parameters, after an entry whose `count` counts them. */
+        const prejni_parameter_ *parameters;
     } extra;
     /* What the first use looks up; NULL if binding has left it nothing to do. */
     struct prejni_deferred_ *deferred;
@@ -49,11 +61,11 @@ PREJNI_INLINE_ prejni_row_ *prejni_row_of_(uint64_t bits) {
     const uint32_t of_page = (uint32_t)(PREJNI_ROW_MASK / row_unit) & ~in_page;
     uint32_t offset = (uint32_t)(bits / row_unit);
     if (PREJNI_LIKELY_((offset & of_page) == 0)) {
-        return (prejni_row_ *)((char *)prejni_first_page_ + (offset & in_page));
+        return (prejni_row_ *)(void *)((char *)prejni_first_page_ + (offset & in_page));
     }
     prejni_row_ *page =
         prejni_pages_[(bits & PREJNI_ROW_MASK) >> (PREJNI_ROW_SHIFT + PREJNI_PAGE_BITS_)];
-    return (prejni_row_ *)((char *)page + (offset & in_page));
+    return (prejni_row_ *)(void *)((char *)page + (offset & in_page));
 }
 
 /*

@@ -79,7 +79,7 @@ jobject pj_construct(JNIEnv *env, prejni_constructor constructor, va_list argume
     return object;
 }
 
-jobject prejni_new(JNIEnv *env, prejni_constructor constructor, ...) {
+jobject(prejni_new)(JNIEnv *env, prejni_constructor constructor, ...) {
     va_list arguments;
     va_start(arguments, constructor);
     jobject object = pj_construct(env, constructor, arguments);

@@ -28,3 +28,10 @@
 
 DEFINE_CALL(A, const jvalue *)
 DEFINE_CALL(V, va_list)
+
+jvalue prejni_convert_and_call_(JNIEnv *env, jobject object, uint64_t bits, jvalue *values,
+                                prejni_type type, const uint8_t *kinds) {
+    return prejni_convert_(env, bits, kinds, values)
+               ? prejni_call_checked_A_(env, object, bits, values, type)
+               : (jvalue){.j = 0};
+}

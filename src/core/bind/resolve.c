@@ -1,6 +1,7 @@
 #include "core/bind/resolve.h"
 
 #include "core/access/agent_link.h"
+#include "core/access/conversions.h"
 #include "core/access/first_use.h"
 #include "core/access/java.h"
 #include "core/access/rows.h"
@@ -20,6 +21,8 @@ typedef struct {
     pj_mismatches mismatches;
     pj_text class_scratch;
     pj_text descriptor_scratch;
+    /* Where the next list of parameters goes: they follow the handles, in one block. */
+    prejni_parameter_ *parameters;
     /* These keep local references, in pj_resolve's frame. */
     pj_class_finder finder;
     pj_linker linker;
@@ -86,6 +89,8 @@ static bool complete(resolver *r, const prejni_member *member, const pj_request 
         }
     } else if (kind == PREJNI_KIND_PEER && !pj_unsafe_require(env)) {
         return false;
+    } else if (kind >= PREJNI_KIND_METHOD) {
+        r->parameters = pj_store_parameters(*handle, member->descriptor, r->parameters);
     } else if (found->is_direct) {
         jclass *holder = &prejni_row_of_(*handle)->extra.holder;
         if (found->is_static) {
@@ -212,13 +217,17 @@ static bool resolve_run(resolver *r, jobject loader, const prejni_member *member
 
 prejni_status pj_resolve(JNIEnv *env, const prejni_member *members, size_t count, jobject loader,
                          const pj_shading *shading, uint64_t **handles) {
-    uint64_t *made = calloc(count + 1, sizeof *made);
+    _Static_assert(sizeof(prejni_parameter_) == sizeof(uint64_t), "they share a block");
+    uint64_t *made = calloc(count + 1 + pj_parameter_entries(members, count), sizeof *made);
     if (made == NULL || !pj_rows_take(made, count)) {
         free(made);
         pj_throw_no_memory(env);
         return PREJNI_NO_MEMORY;
     }
-    resolver r = {.env = env, .agent = pj_find_agent(), .shading = shading};
+    resolver r = {.env = env,
+                  .agent = pj_find_agent(),
+                  .shading = shading,
+                  .parameters = (prejni_parameter_ *)(made + count)};
     prejni_status status = PREJNI_EXCEPTION;
     if ((*env)->PushLocalFrame(env, 24) == JNI_OK) {
         bool going = true;

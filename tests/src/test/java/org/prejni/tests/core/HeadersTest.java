@@ -8,7 +8,7 @@ import org.prejni.tests.support.Outcome;
 
 /** The headers are clean in C and C++, and a wrong type is an error even without warnings. */
 final class HeadersTest {
-  private static final int MISTAKES = 8;
+  private static final int MISTAKES = 11;
   private static final int TOKEN_MISTAKES = 3;
 
   @ParameterizedTest

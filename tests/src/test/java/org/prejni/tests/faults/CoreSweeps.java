@@ -54,6 +54,8 @@ final class CoreSweeps {
 
     bindForGood(target, null);
     sweepRefusal("throw", ArithmeticException.class, () -> throwFormatted(target, null));
+    sweepRefusal("argument", IllegalArgumentException.class, () -> refuseArgument(target, null));
+    sweepRefusal("count", IllegalArgumentException.class, () -> refuseCount(target, null));
     sweepRefusal("closed", IllegalStateException.class, () -> useClosedPeer(target, null));
     Object[] boxes = {10, new float[3], "", null};
     Faults.sweep("arguments", Keeps.CACHES, () -> walkArguments(target, boxes));
@@ -205,6 +207,10 @@ final class CoreSweeps {
   private static native void bindForGood(Object target, Object extra);
 
   private static native void throwFormatted(Object target, Object extra);
+
+  private static native void refuseArgument(Object target, Object extra);
+
+  private static native void refuseCount(Object target, Object extra);
 
   private static native void useClosedPeer(Object target, Object extra);
 
