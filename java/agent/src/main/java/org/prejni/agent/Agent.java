@@ -1,6 +1,5 @@
 package org.prejni.agent;
 
-import java.lang.instrument.Instrumentation;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +25,9 @@ public final class Agent {
    * For {@code -javaagent}. A bad option ends the JVM; a system that the agent lacks does not.
    *
    * @param options as for {@code -agentpath}
-   * @param instrumentation used only to load the library
    */
-  public static void premain(@Nullable String options, Instrumentation instrumentation) {
-    int result = loadAndStart(options, instrumentation, true);
+  public static void premain(@Nullable String options) {
+    int result = loadAndStart(options, true);
     if (result == PRINTED_HELP || result == REFUSED) {
       // An exception would make the JVM abort, with a core dump.
       Runtime.getRuntime().halt(result == REFUSED ? 1 : 0);
@@ -40,18 +38,16 @@ public final class Agent {
    * For attaching to a JVM that runs, and goes on running whatever happens.
    *
    * @param options as for {@code -agentpath}
-   * @param instrumentation used only to load the library
    */
-  public static void agentmain(@Nullable String options, Instrumentation instrumentation) {
-    int result = loadAndStart(options, instrumentation, false);
+  public static void agentmain(@Nullable String options) {
+    int result = loadAndStart(options, false);
     if (result != STARTED && result != PRINTED_HELP) {
       // Nothing else tells the process that attached.
       throw new IllegalStateException("prejni's agent was not loaded; its line above says why");
     }
   }
 
-  private static synchronized int loadAndStart(
-      @Nullable String options, Instrumentation instrumentation, boolean isAtLaunch) {
+  private static synchronized int loadAndStart(@Nullable String options, boolean isAtLaunch) {
     String text = (options == null ? "" : options) + '\0';
     if (isGarbled(text)) {
       System.err.println(
@@ -62,7 +58,7 @@ public final class Agent {
     try {
       if (!isLoaded) {
         isLoading = true;
-        new AgentLibrary(instrumentation).load();
+        new NativeLibrary("agent").load();
         isLoaded = true;
       }
     } catch (LinkageError | RuntimeException e) {

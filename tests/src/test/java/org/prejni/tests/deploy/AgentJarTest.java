@@ -2,7 +2,6 @@ package org.prejni.tests.deploy;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.prejni.tests.deploy.SampleApp.AGENTPATH;
@@ -11,7 +10,6 @@ import static org.prejni.tests.deploy.SampleApp.JAVAAGENT;
 import static org.prejni.tests.deploy.SampleApp.NO_AGENT;
 
 import java.io.IOException;
-import java.lang.reflect.InaccessibleObjectException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -58,23 +56,15 @@ final class AgentJarTest {
   }
 
   @Test
-  void itIsSilentEvenWhereNativeAccessIsDenied() {
+  void itIsSilentWhereNativeAccessIsEnabled() {
     Outcome outcome = run(Jdk.NEWEST, "--illegal-native-access=deny", "-Xcheck:jni", JAVAAGENT);
     assertEquals("", outcome.assertClean().assertPrinted("all is well").err());
   }
 
   @Test
-  void theApplicationGainsNoAccess() {
-    String classPath = System.getProperty("java.class.path");
-    Outcome.of(
-            SampleApp.java(
-                Jdk.NEWEST,
-                "--illegal-native-access=deny",
-                JAVAAGENT,
-                "-cp",
-                classPath,
-                Unprivileged.class.getName()))
-        .assertClean();
+  void itKeepsToTheJvmsRuleForNativeAccess() {
+    assertEquals(DIRECT, withoutNativeAccess("warn").assertPrinted("--enable-native-access").out());
+    assertGoesOn(withoutNativeAccess("deny")).assertPrinted("IllegalCallerException");
   }
 
   @ParameterizedTest
@@ -101,7 +91,10 @@ final class AgentJarTest {
 
   /** An accent and a Chinese character, then an emoji. The shell makes them in any locale. */
   @ParameterizedTest
-  @CsvSource({"\\303\\251 \\344\\270\\255=, 0, field access:", "\\360\\237\\230\\200.txt, 1, emoji"})
+  @CsvSource({
+    "\\303\\251 \\344\\270\\255=, 0, field access:",
+    "\\360\\237\\230\\200.txt, 1, emoji"
+  })
   void aPathKeepsItsBytesOrIsRefused(String name, int status, String text) {
     String script =
         "file=$0/$(printf \"$3\") && \"$1\" \"$2=report=$file\" -version && cat \"$file\" &&"
@@ -180,6 +173,12 @@ final class AgentJarTest {
     return Outcome.of(process(jdk, options));
   }
 
+  private Outcome withoutNativeAccess(String rule) {
+    ProcessBuilder java = process(Jdk.NEWEST, "--illegal-native-access=" + rule, JAVAAGENT);
+    java.command().remove(SampleApp.NATIVE_ACCESS);
+    return Outcome.of(java);
+  }
+
   private ProcessBuilder process(Jdk jdk, String... options) {
     ProcessBuilder java = app.process(jdk, options);
     java.command().add(1, "-Djava.io.tmpdir=" + temporary);
@@ -218,15 +217,5 @@ final class AgentJarTest {
 
   private static String recording(Path folder) throws IOException {
     return Files.readString(folder.resolve("reachability-metadata.json"));
-  }
-
-  static final class Unprivileged {
-    public static void main(String[] arguments) throws Exception {
-      assertTrue(Files.readString(Path.of("/proc/self/maps")).contains("libprejni-agent.so"));
-      assertThrows(IllegalCallerException.class, () -> System.loadLibrary("sample"));
-      assertThrows(
-          InaccessibleObjectException.class,
-          () -> String.class.getDeclaredField("value").setAccessible(true));
-    }
   }
 }

@@ -15,7 +15,7 @@ import org.prejni.tests.support.Outcome;
 
 /**
  * The binding of {@code tests/install}, as a jar that enables native access for itself. Its JVMs
- * have none of the harness's flags, which would hide the JVM's warnings.
+ * have none of the harness's flags but that for native access, which the agent's jar needs.
  */
 record SampleApp(Path jar) {
   static final String MAIN = "com.example.Sample";
@@ -24,6 +24,7 @@ record SampleApp(Path jar) {
       "path: the agent is not loaded, or is of another version\nall is well\n";
 
   static final Path AGENT_JAR = Build.folder().resolve("java/prejni-agent/prejni-agent.jar");
+  static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
   static final String JAVAAGENT = "-javaagent:" + AGENT_JAR;
   static final String AGENTPATH = "-agentpath:" + Build.agent();
 
@@ -51,6 +52,7 @@ record SampleApp(Path jar) {
     List<String> command = new ArrayList<>(List.of(jdk.tool("java"), "-XX:+UseG1GC", "-Xmx64m"));
     command.add("-XX:ErrorFile=" + Build.folder().resolve("hs_err_pid%p.log"));
     command.add("-Djava.library.path=" + Build.folder().resolve("tests/lib"));
+    command.add(NATIVE_ACCESS);
     command.addAll(List.of(arguments));
     ProcessBuilder java = new ProcessBuilder(command);
     java.environment().remove("JAVA_TOOL_OPTIONS");

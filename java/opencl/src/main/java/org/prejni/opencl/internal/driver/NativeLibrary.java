@@ -15,7 +15,7 @@ import java.util.Locale;
  * <p>The agent's jar compiles this file too, into its own package. So it is Java 8 and uses no
  * other class of the binding.
  */
-class NativeLibrary {
+final class NativeLibrary {
   private static final int NAMES_TO_TRY = 100;
 
   private final String name;
@@ -30,10 +30,10 @@ class NativeLibrary {
   }
 
   /** Throws UnsatisfiedLinkError, with the cause and the fix on one line. */
-  final void load() {
+  void load() {
     String path = System.getProperty(property);
     if (path != null) {
-      loadFile(new File(path).getAbsolutePath());
+      System.load(new File(path).getAbsolutePath());
       return;
     }
     // Containers often mount their temporary folder noexec, or have none that can be written to.
@@ -57,10 +57,6 @@ class NativeLibrary {
             + "name another with -Djava.io.tmpdir=DIR");
   }
 
-  void loadFile(String path) {
-    System.load(path);
-  }
-
   /** False if nothing in that folder may be executed. */
   private boolean unpackAndLoad(String parent) throws IOException {
     try (InputStream library = open()) {
@@ -72,7 +68,7 @@ class NativeLibrary {
         if (file.setExecutable(true) && !file.canExecute()) {
           return false;
         }
-        loadFile(file.getPath());
+        System.load(file.getPath());
         return true;
       } finally {
         // The mapping outlives the name, so not even a killed process leaves anything behind. NFS
