@@ -200,11 +200,11 @@ static const struct {
     {"NewObjectArray, 4 nulls", new_objects},
     {"GetByteArrayElements, 32 bytes", get_elements},
     {"GetPrimitiveArrayCritical", get_critical},
+    {"Outside ASCII: NewStringUTF", new_accented_string},
     {"Left to the JVM: GetIntField", get_int_field},
     {"Left to the JVM: SetObjectField", set_object_field},
     {"Left to the JVM: NewGlobalRef", new_global},
     {"Left to the JVM: NewLocalRef of a weak reference", strengthen},
-    {"Left to the JVM: NewStringUTF outside ASCII", new_accented_string},
     {"Left to the JVM: GetStringCritical", get_critical_string},
 };
 

@@ -11,9 +11,9 @@ import org.prejni.benchmarks.harness.Timed;
 /**
  * Single JNI functions, in the loops of a library that caches its IDs and doesn't use prejni. A row
  * includes the release or deletion of what its function returns. The first row is the loop alone,
- * which no function can beat. Of the rows that are left to the JVM, NewStringUTF and NewLocalRef
- * pay for the agent's attempt; the others run the same code with and without the agent, and so show
- * how far forks differ.
+ * which no function can beat. Of the rows that are left to the JVM, NewLocalRef pays for the
+ * agent's attempt; the others run the same code with and without the agent, and so show how far
+ * forks differ.
  */
 public class JniFunctionBenchmark extends Settings {
   static {
@@ -58,7 +58,7 @@ public class JniFunctionBenchmark extends Settings {
   @Compare(with = "g1Plain", rows = "^NewObject$|^\\w+StringUTF", must = 2, aim = 4)
   @Compare(with = "g1Plain", rows = "^New\\w+Array", must = 1.7, aim = 3)
   @Compare(with = "g1Plain", rows = "Elements|ArrayCritical", must = 1.5, aim = 3)
-  @Compare(with = "g1Plain", rows = "^Left to the JVM", must = NO_SLOWER)
+  @Compare(with = "g1Plain", rows = "^Outside ASCII|^Left to the JVM", must = NO_SLOWER)
   public void g1() {
     timeRows();
   }
