@@ -137,11 +137,7 @@ NATIVE(void, Spans_startInAnotherJvm)(JNIEnv *env, jclass self, jboolean has_fie
     prejni_span span =
         prejni_buffer_span(prejni_new_buffer(env, other_memory, 3), 1, 2, PREJNI_WRITE);
     JNIEnv real = *env;
-#ifdef __ANDROID__
-    struct JNINativeInterface functions = *real;
-#else
     struct JNINativeInterface_ functions = *real;
-#endif
     functions.GetFieldID = has_fields ? real->GetFieldID : find_no_field;
     functions.GetLongField = read_another_long;
     functions.GetDirectBufferAddress = give_memory;
