@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The callbacks behind a dispatcher's tokens. From the low end, a token holds {@link #QUEUED}
- * (which libprejni reads), {@link #ONCE} and a serial number, whose low bits are its slot. Finding one takes no lock.
+ * (which libprejni reads), {@link #ONCE} and a serial number, whose low bits are its slot. Finding
+ * one takes no lock.
  */
 final class Tokens {
   static final int QUEUED = 1;
@@ -24,9 +25,10 @@ final class Tokens {
   record Entry(long token, Callback callback, @Nullable WeakReference<ClassLoader> loader) {}
 
   /**
-   * At most half full, and changed under this object's lock. A reader that still holds an array from before it grew may
-   * see a removed entry, but only if it began before the removal. Elements need no ordering of
-   * their own: an entry's fields are final, and a token reaches its caller after it was added.
+   * At most half full, and changed under this object's lock. A reader that still holds an array
+   * from before it grew may see a removed entry, but only if it began before the removal. Elements
+   * need no ordering of their own: an entry's fields are final, and a token reaches its caller
+   * after it was added.
    */
   private volatile @Nullable Entry[] slots = new Entry[64];
 
@@ -51,7 +53,8 @@ final class Tokens {
       number = number == LAST_NUMBER ? 1 : number + 1;
       token = number << FLAG_BITS | flags;
     } while (current[slotOf(token, current)] != null);
-    current[slotOf(token, current)] = new Entry(token, callback, loader == null ? null : lastLoader);
+    current[slotOf(token, current)] =
+        new Entry(token, callback, loader == null ? null : lastLoader);
     count++;
     return token;
   }
