@@ -24,9 +24,7 @@ __attribute__((format(PJ_PRINTF, 2, 0))) static void keep_message(JNIEnv *env, c
     if (exception != NULL) {
         pj_throw_class(env, exception, format, arguments);
     }
-    jthrowable carrier = pj_take_exception(env);
-    pj_call(env, reason, "addSuppressed", "(Ljava/lang/Throwable;)V", carrier);
-    (*env)->DeleteLocalRef(env, carrier);
+    pj_suppress_pending(env, reason);
     (*env)->DeleteLocalRef(env, exception);
     pj_restore_exception(env, reason);
 }
