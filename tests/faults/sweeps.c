@@ -104,6 +104,10 @@ static void use_handles(JNIEnv *env, jobject target) {
     STEP(prejni_peer_take(env, made, ids.peer) == &ids);
     STEP(prejni_peer_take(env, made, ids.peer) == NULL);
     is_made(env, made);
+    made = NULL;
+    STEP((made = prejni_peer_new_a(env, ids.peer, &ids, ids.create, NULL)) != NULL);
+    STEP(prejni_peer_get_or_throw(env, made, ids.peer, ids.error) == &ids);
+    is_made(env, made);
 }
 
 static prejni_table *bind(JNIEnv *env, const prejni_member *rows, const prejni_options *options) {
@@ -273,6 +277,36 @@ ATTEMPT(useClosedPeer) {
     EXPECT(prejni_peer_get(env, target, ids.peer) == NULL);
 }
 
+ATTEMPT(acquireClosedPeer) {
+    EXPECT(prejni_peer_acquire(env, target, (prejni_counted_peer){ids.peer, ids.error}) == NULL);
+}
+
+static void count_and_throw(JNIEnv *env, void *destroyed) {
+    EXPECT(!threw(env));
+    ++*(int *)destroyed;
+    prejni_throw(env, ids.error, "from the destructor");
+}
+
+/* More pointers are in use than there are slots. The last is closed then, and its user throws. */
+ATTEMPT(closePeerInUse) {
+    const prejni_counted_peer peer = {ids.peer, ids.error};
+    int destroyed[513] = {0};
+    size_t held = 0;
+    while (held < COUNT(destroyed) && !threw(env)) {
+        prejni_peer_set(env, target, ids.peer, &destroyed[held]);
+        held += prejni_peer_acquire(env, target, peer) != NULL;
+    }
+    bool is_closed = false;
+    STEP((is_closed = prejni_peer_close(env, target, peer, count_and_throw)));
+    prejni_throw(env, ids.error, "thrown first");
+    while (held > 0) {
+        EXPECT(destroyed[--held] == 0);
+        prejni_peer_release(env, &destroyed[held]);
+        EXPECT(destroyed[held] == (is_closed && held == COUNT(destroyed) - 1));
+    }
+    EXPECT(threw(env));
+}
+
 static bool add_up(JNIEnv *env, const prejni_argument *argument, void *sum) {
     (void)env;
     *(jlong *)sum += argument->kind == PREJNI_ARGUMENT_BOXED   ? argument->value.i
@@ -396,6 +430,31 @@ ATTEMPT(callBack) {
         }
     }
     prejni_callbacks_free(tokens.set);
+}
+
+/* Whatever fails, a caller whose callback ran must end with an exception. */
+ATTEMPT(throwToCaller) {
+    prejni_callbacks *set = NULL;
+    prejni_token token = NULL;
+    STEP(prejni_callbacks_new(env, NULL, NULL, &set) == PREJNI_OK);
+    STEP((token = prejni_callback_add(env, set, target, ids.fail, PREJNI_TO_CALLER)) != NULL);
+    if (!threw(env)) {
+        prejni_caller caller;
+        prejni_caller_begin(&caller);
+        bool has_run = prejni_callback_call(set, token, NULL, NULL) == PREJNI_EXCEPTION;
+        EXPECT(!threw(env) && has_run == prejni_caller_has_exception());
+        prejni_scope scope;
+        if (prejni_enter(&scope) != NULL) {
+            prejni_throw(env, ids.error, "for the handler");
+            prejni_leave_to_caller(&scope);
+        }
+        /* After a fault, prejni_caller_end has to throw with no help. */
+        if (!has_run || faults_fired() == NULL) {
+            prejni_throw(env, ids.error, "thrown later");
+        }
+        EXPECT((prejni_caller_end(env, &caller) || !has_run) && threw(env));
+    }
+    prejni_callbacks_free(set);
 }
 
 typedef struct {

@@ -57,6 +57,9 @@ final class CoreSweeps {
     sweepRefusal("argument", IllegalArgumentException.class, () -> refuseArgument(target, null));
     sweepRefusal("count", IllegalArgumentException.class, () -> refuseCount(target, null));
     sweepRefusal("closed", IllegalStateException.class, () -> useClosedPeer(target, null));
+    Class<ArithmeticException> error = ArithmeticException.class;
+    sweepRefusal("closed by name", error, () -> acquireClosedPeer(target, null));
+    sweepRefusal("closed in use", error, () -> closePeerInUse(new Target(), null));
     Object[] boxes = {10, new float[3], "", null};
     Faults.sweep("arguments", Keeps.CACHES, () -> walkArguments(target, boxes));
     sweep("strings", () -> convertStrings(target, "€".repeat(2000)));
@@ -65,6 +68,7 @@ final class CoreSweeps {
     sweepRefusal("read-only", IllegalArgumentException.class, () -> refuseSpan(target, readOnly));
     sweepTwice("scopes", () -> enterScopes(target, null));
     sweep("callbacks", () -> callBack(target, null));
+    sweepRefusal("to the caller", error, () -> throwToCaller(target, null));
     Thread.currentThread().setContextClassLoader(loader);
     sweep("scopes with a loader", () -> enterScopes(target, null));
     sweep("callbacks with a loader", () -> callBack(target, null));
@@ -213,6 +217,12 @@ final class CoreSweeps {
   private static native void refuseCount(Object target, Object extra);
 
   private static native void useClosedPeer(Object target, Object extra);
+
+  private static native void acquireClosedPeer(Object target, Object extra);
+
+  private static native void closePeerInUse(Object target, Object extra);
+
+  private static native void throwToCaller(Object target, Object extra);
 
   static native void walkArguments(Object target, Object extra);
 
