@@ -33,7 +33,7 @@ const char pj_usage[] =
     "repeatable\n"
     "  --annotation NAME     an annotation that marks members too; repeatable\n"
     "  --class CLASS         an INPUT that is a class, even if a file has its name; repeatable\n"
-    "  --optional CLASS      it may be absent at run time; repeatable\n"
+    "  --optional CLASS      it may be absent at run time; p.* is a whole package; repeatable\n"
     "  --peer p.C:FIELD[=EXCEPTION]  the field holds a C pointer; repeatable\n"
     "  --exclude CLASS       leave it out; for check, it may lack its natives; repeatable\n"
     "  --java-names          native methods keep their Java_ functions\n"

@@ -154,11 +154,10 @@ void pj_take_class_file(pj_selecting *s, const char *name, pj_extent how_much) {
 static void search_packages(pj_selecting *s, const pj_strings *classes) {
     for (size_t p = 0; p < s->line->packages.count; p++) {
         const char *package = pj_class_named("--package", s->line->packages.items[p]);
-        size_t length = strlen(package);
         size_t before = s->classes_taken;
         for (size_t i = 0; i < classes->count; i++) {
             const char *name = classes->items[i];
-            if (strncmp(name, package, length) == 0 && name[length] == '/') {
+            if (pj_is_in_package(name, package)) {
                 pj_take_class_file(s, name, PJ_MARKED_AND_NATIVE);
             }
         }

@@ -41,3 +41,8 @@ const char *pj_class_named(const char *option, const char *name) {
     }
     return pj_string(&text);
 }
+
+bool pj_is_in_package(const char *class_name, const char *package) {
+    size_t length = strlen(package);
+    return strncmp(class_name, package, length) == 0 && class_name[length] == '/';
+}

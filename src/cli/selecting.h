@@ -36,4 +36,7 @@ void pj_selecting_mark_peer(pj_selecting *s, pj_mark *mark, const char *exceptio
 /* An option's value as JNI spells it, or fails. It lives as long as the process. */
 const char *pj_class_named(const char *option, const char *name);
 
+/* Whether the class is in the package or below it. Both are spelled as in JNI. */
+bool pj_is_in_package(const char *class_name, const char *package);
+
 #endif

@@ -103,7 +103,38 @@ static void take_excluded(pj_selecting *s, const char *argument) {
     pj_selector_free(&selector);
 }
 
+/* For "p.*", the length of "p"; else 0. */
+static size_t package_length(const char *argument) {
+    size_t length = strlen(argument);
+    return length > 2 && strcmp(argument + length - 2, ".*") == 0 ? length - 2 : 0;
+}
+
+/* It takes nothing itself, and so comes after the other inputs. */
+static void mark_optional_package(pj_selecting *s, const char *argument) {
+    size_t length = package_length(argument);
+    if (length == 0) {
+        return;
+    }
+    char *written = pj_copy(argument);
+    written[length] = '\0';
+    const char *package = pj_class_named("--optional", written);
+    free(written);
+    bool has_any = false;
+    for (const pj_entry *entry = s->manifest->entries; entry != NULL; entry = entry->hh.next) {
+        if (pj_is_in_package(entry->name, package)) {
+            pj_marks_add(&s->result.marks, entry->name, "", "")->is_optional = true;
+            has_any = true;
+        }
+    }
+    if (!has_any) {
+        pj_warn("warning: --optional %s matches nothing", argument);
+    }
+}
+
 static void take_optional(pj_selecting *s, const char *argument) {
+    if (package_length(argument) > 0) {
+        return;
+    }
     pj_selector selector = parse(argument, strlen(argument));
     take_selected(s, argument, &selector, PJ_ONLY_THE_CLASS);
     for (size_t i = 0; i == 0 || i < selector.count; i++) {
@@ -179,6 +210,7 @@ pj_selection pj_select(const pj_loader *loader, const pj_command_line *line,
     take_each(&s, &line->classes, take_class);
     take_each(&s, &line->optional, take_optional);
     take_each(&s, &line->peers, take_peer);
+    take_each(&s, &line->optional, mark_optional_package);
     pj_settle_natives(&s);
     warn_of_unused_options(&s);
     free(s.is_mentioned);

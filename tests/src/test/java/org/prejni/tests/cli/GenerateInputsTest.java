@@ -99,6 +99,7 @@ class GenerateInputsTest {
           --peer p.Base:size=java.io.File  | 2 | java.io.File is not a Throwable
           --annotation p.Noise             | 2 | "int own" cannot be a peer
           p.N --exclude p.N:y              | 0 | --exclude p.N:y matches nothing
+          p2.Near --optional p.*           | 0 | --optional p.* matches nothing
           """)
   void explains(String inputs, int status, String message) {
     generate("-cp c " + inputs).assertStatus(status).assertPrinted(message);

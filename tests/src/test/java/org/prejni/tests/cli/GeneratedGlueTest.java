@@ -104,6 +104,47 @@ class GeneratedGlueTest {
   }
 
   @Test
+  void anOptionalPackageLoadsFromAMinimisedJar() throws IOException {
+    Samples.compile(folder, "package p.io; class Unused { long at; int size; native void f(); }");
+    Samples.compile(folder, "package p2; class Other {}");
+    Samples.compile(
+        folder,
+        """
+        package p;
+        class Main {
+          static int kept = 7;
+          static native int read();
+          public static void main(String[] arguments) {
+            try {
+              System.load(arguments[0]);
+              System.out.println(read());
+            } catch (UnsatisfiedLinkError e) {
+              System.out.println(e.getMessage());
+            }
+          }
+        }
+        """);
+    generate(
+        "--optional p.* --package p p.Main:kept p.io.Unused:size --peer p.io.Unused:at p2.Other:");
+    Files.writeString(
+        folder.resolve("t.c"),
+        """
+        #include "ids.h"
+        PREJNI_ON_LOAD(ids, NULL, NULL);
+        void JNICALL Unused_f(JNIEnv *env, jobject self) { (void)env, (void)self; }
+        jint JNICALL Main_read(JNIEnv *env, jclass klass) {
+            (void)klass;
+            return prejni_get_static_int(env, ids.Main.f_kept);
+        }
+        """);
+    compile(folder, "cc -std=c11 -shared t.c libprejni.a -o t.so");
+    Files.delete(folder.resolve("p/io/Unused.class"));
+    assertEquals("7\n", run());
+    Files.delete(folder.resolve("p2/Other.class"));
+    assertTrue(run().contains("1 mismatch:\n  p2.Other was not found"));
+  }
+
+  @Test
   void aWrongSignatureDoesNotCompile() throws IOException {
     Samples.compile(folder, "package p; class A { native void f(long j, String s, Error e); }");
     generate("p.A");
