@@ -69,7 +69,7 @@ class WideClassTest {
             .out();
     assertEquals(
         expected,
-        header.lines().filter(line -> line.startsWith("        ")).map(String::strip).toList());
+        header.lines().filter(line -> line.startsWith("    prejni_")).map(String::strip).toList());
   }
 
   /** The other agent ends the JVM if JVMTI is asked for the fields of a wide class. */
