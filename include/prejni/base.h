@@ -31,14 +31,6 @@
 #define PREJNI_INLINE_ static inline __attribute__((always_inline, unused))
 #define PREJNI_LIKELY_(condition) __builtin_expect(!!(condition), 1)
 
-/* For a loop whose count is constant once it is inlined. Clang would unroll it before that. */
-#ifdef __clang__
-#define PREJNI_UNROLL_(most)
-#else
-#define PREJNI_PRAGMA_(text) _Pragma(#text)
-#define PREJNI_UNROLL_(most) PREJNI_PRAGMA_(GCC unroll most)
-#endif
-
 #ifdef __cplusplus
 #define PREJNI_BEGIN_ extern "C" {
 #define PREJNI_END_ }

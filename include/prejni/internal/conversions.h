@@ -20,6 +20,13 @@ enum {
     PREJNI_GIVEN_UNSIGNED_LONG_ = sizeof(long) > 4 ? PREJNI_GIVEN_UNSIGNED_64_ : PREJNI_GIVEN_32_
 };
 
+/* Counts are constant once inlined. Given a number, Clang unrolls before that, for minutes. */
+#ifdef __clang__
+#define PREJNI_UNROLL_ _Pragma("clang loop unroll(full)")
+#else
+#define PREJNI_UNROLL_ _Pragma("GCC unroll 256")
+#endif
+
 PREJNI_BEGIN_
 
 /*
@@ -73,13 +80,13 @@ PREJNI_INLINE_ bool prejni_convert_inline_(const prejni_row_ *row, size_t count,
     if (!PREJNI_LIKELY_(parameters->count == count)) {
         return false;
     }
-    PREJNI_UNROLL_(255)
+    PREJNI_UNROLL_
     for (size_t i = 0; i < count; i++) {
         if (!PREJNI_LIKELY_(prejni_fits_(&parameters[i + 1], kinds[i], &values[i]))) {
             return false;
         }
     }
-    PREJNI_UNROLL_(255)
+    PREJNI_UNROLL_
     for (size_t i = 0; i < count; i++) {
         prejni_narrow_(&parameters[i + 1], kinds[i], &values[i]);
     }
@@ -90,7 +97,7 @@ PREJNI_INLINE_ bool prejni_convert_inline_(const prejni_row_ *row, size_t count,
 #define PREJNI_MOST_KINDS_ 256
 PREJNI_INLINE_ const uint8_t *prejni_copy_kinds_(uint8_t *copy, const uint8_t *kinds,
                                                  size_t count) {
-    PREJNI_UNROLL_(256)
+    PREJNI_UNROLL_
     for (size_t i = 0; i <= count; i++) {
         copy[i] = kinds[i];
     }

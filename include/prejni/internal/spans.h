@@ -94,7 +94,7 @@ PREJNI_INLINE_ bool prejni_check_span_(JNIEnv *env, prejni_span *span) {
 PREJNI_INLINE_ size_t prejni_first_writer_(JNIEnv *env, const prejni_span *spans, size_t index) {
     const unsigned writer = PREJNI_CRITICAL | PREJNI_WRITE;
     if (prejni_span_has_(&spans[index], writer)) {
-        PREJNI_UNROLL_(4)
+#pragma GCC unroll 4
         for (size_t i = 0; i < index; i++) {
             if (prejni_span_has_(&spans[i], writer) &&
                 PREJNI_JNI_(env)->IsSameObject(env, spans[i].object_, spans[index].object_)) {
@@ -107,11 +107,11 @@ PREJNI_INLINE_ size_t prejni_first_writer_(JNIEnv *env, const prejni_span *spans
 
 /* All that may call JNI or throw. */
 PREJNI_INLINE_ bool prejni_check_spans_(JNIEnv *env, prejni_span *spans, size_t count) {
-    PREJNI_UNROLL_(4)
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         spans[i].is_refused = false;
     }
-    PREJNI_UNROLL_(4)
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         if (!PREJNI_LIKELY_(prejni_check_span_(env, &spans[i]))) {
             return false;
@@ -122,7 +122,7 @@ PREJNI_INLINE_ bool prejni_check_spans_(JNIEnv *env, prejni_span *spans, size_t 
 }
 
 PREJNI_INLINE_ bool prejni_enter_criticals_(JNIEnv *env, prejni_span *spans, size_t count) {
-    PREJNI_UNROLL_(4)
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         prejni_span *span = &spans[i];
         if (prejni_span_has_(span, PREJNI_CRITICAL)) {
@@ -143,7 +143,7 @@ PREJNI_INLINE_ bool prejni_enter_criticals_(JNIEnv *env, prejni_span *spans, siz
 /* `storing` is PREJNI_WRITE, or 0 to store nothing. Critical regions end first. */
 PREJNI_INLINE_ void prejni_release_spans_(JNIEnv *env, prejni_span *spans, size_t count,
                                           unsigned storing) {
-    PREJNI_UNROLL_(4)
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         prejni_span *span = &spans[count - 1 - i];
         if (span->region_ != NULL) {
@@ -153,7 +153,7 @@ PREJNI_INLINE_ void prejni_release_spans_(JNIEnv *env, prejni_span *spans, size_
             span->region_ = NULL;
         }
     }
-    PREJNI_UNROLL_(4)
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         prejni_span *span = &spans[i];
         if (!prejni_span_has_(span, PREJNI_CRITICAL) && span->type_ != PREJNI_TYPE_OBJECT &&
