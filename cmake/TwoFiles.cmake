@@ -29,7 +29,10 @@ install(FILES ${two_files} DESTINATION ${CMAKE_INSTALL_DATADIR}/prejni)
 if(PREJNI_TESTS)
   # Shows at once when two sources use one name. Two variables would become one without a word.
   add_library(prejni_joined OBJECT ${two_files_folder}/prejni.c)
-  target_compile_options(prejni_joined PRIVATE -O0 -g0 -Wno-shadow -U_GNU_SOURCE -Wredundant-decls)
+  target_compile_options(prejni_joined PRIVATE -O0 -g0 -U_GNU_SOURCE -Wredundant-decls)
+  # A binding compiles it with its own warnings, and these are common.
+  target_compile_options(prejni_joined PRIVATE -Wundef -Wstrict-prototypes -Wpointer-arith
+                                               -Wcast-align$<$<C_COMPILER_ID:GNU>:=strict>)
   target_link_libraries(prejni_joined PRIVATE prejni_jni)
   add_dependencies(prejni_joined prejni_two_files)
 endif()

@@ -33,7 +33,11 @@ PREJNI_BEGIN_
 #pragma GCC diagnostic ignored "-Wpedantic"
 PREJNI_PRIMITIVES(PREJNI_VALUE_CALLS_)
 PREJNI_VALUE_CALLS_(object, jobject, Object, OBJECT, l)
+/* <windows.h> defines VOID. */
+#pragma push_macro("VOID")
+#undef VOID
 PREJNI_CALLS_(void, void, Void, VOID, , , return )
+#pragma pop_macro("VOID")
 #pragma GCC diagnostic pop
 
 PREJNI_API jobject prejni_new(JNIEnv *env, prejni_constructor constructor, ...);

@@ -219,7 +219,8 @@ PREJNI_INLINE_ bool prejni_hold_object_(JNIEnv *env, jobject object, uint64_t bi
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type */
-#define PREJNI_IN_HEAP_(type, held, bits) (*(volatile type *)((held).address + (uint32_t)(bits)))
+#define PREJNI_IN_HEAP_(type, held, bits)                                                          \
+    (*(volatile type *)(void *)((held).address + (uint32_t)(bits)))
 /* What HotSpot stores for a value: of a boolean, the lowest bit. */
 #define PREJNI_STORED_(type, TYPE, value)                                                          \
     (PREJNI_TYPE_##TYPE == PREJNI_TYPE_BOOLEAN ? (type)((jboolean)(value)&1) : (value))
