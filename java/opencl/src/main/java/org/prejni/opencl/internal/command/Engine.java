@@ -22,9 +22,6 @@ public final class Engine {
   /** The pause while another thread takes a step that a caller needs. */
   private static final long STEP_WAIT_NANOS = 50_000;
 
-  /** Retiring fewer commands than this takes less time than a waking. */
-  private static final int SHORT_RUN = 32;
-
   public final Events events;
   public final Callbacks callbacks;
   public final Staging staging;
@@ -136,13 +133,6 @@ public final class Engine {
   public boolean finish(QueueState queue, long nanos) throws InterruptedException {
     long deadline = System.nanoTime() + nanos;
     EventState[] pending = graph.pending();
-    // Retires most of a long run while the device works on the rest.
-    for (int left = pending.length / 2; left >= SHORT_RUN; left /= 2) {
-      EventState state = pending[pending.length - left];
-      if (state.queue == queue && !waiter.await(state, deadline - System.nanoTime())) {
-        return false;
-      }
-    }
     // Newest first: in order, that is usually the only one to wait for.
     for (int i = pending.length - 1; i >= 0; i--) {
       EventState state = pending[i];
