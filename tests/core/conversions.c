@@ -78,9 +78,12 @@ LINKAGE JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
     X(2, jchar, integer)                                                                           \
     X(3, jshort, integer)                                                                          \
     X(4, jint, integer)                                                                            \
-    X(5, uint32_t, integer) X(6, jlong, integer) X(7, uint64_t, integer) X(8, long long, integer)  \
-        X(9, unsigned long long, integer) X(10, float, real) X(11, double, real)                   \
-            X(12, long double, real)
+    X(5, uint32_t, integer)                                                                        \
+    X(6, jlong, integer)                                                                           \
+    X(7, uint64_t, integer)                                                                        \
+    X(8, long long, integer)                                                                       \
+    X(9, unsigned long long, integer)                                                              \
+    X(10, float, real) X(11, double, real) X(12, long double, real)
 #define DEFINE_NUMBER(index, type, source) DEFINE_GIVE(index, type)
 NUMBERS(DEFINE_NUMBER)
 DEFINE_GIVE(string, jstring)
