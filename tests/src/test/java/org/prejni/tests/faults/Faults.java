@@ -85,10 +85,13 @@ final class Faults {
     if (thrown != null && (fault == null || !isClear(thrown))) {
       complain(name + " threw " + thrown + "; after " + fault);
     }
-    // A driver never destroys a buffer whose unmap it refused, so its host memory has to stay.
-    int first = fault != null && fault.contains("Unmap") ? 1 : 0;
+    // A driver never destroys a buffer whose unmap it refused, so its host memory has to stay. Any
+    // other memory of such an attempt may be freed during a later one.
+    boolean mayKeepBlocks = fault != null && fault.contains("Unmap");
     BooleanSupplier holdsTheSame =
-        () -> held().subList(first, KINDS).equals(before.subList(first, KINDS));
+        () ->
+            held().subList(1, KINDS).equals(before.subList(1, KINDS))
+                && (mayKeepBlocks || held(0) <= before.get(0));
     for (int wait = 0;
         keeps == Keeps.NOTHING_SOON && wait < PATIENCE_MILLIS && !holdsTheSame.getAsBoolean();
         wait++) {
