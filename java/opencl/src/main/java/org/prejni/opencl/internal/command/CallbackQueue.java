@@ -125,7 +125,9 @@ final class CallbackQueue extends Poller.Client {
   private void drain() {
     synchronized (this) {
       isThreadComing = false;
-      running++;
+      if (running++ == 0) {
+        backoff.slept(System.nanoTime() - startedAt);
+      }
     }
     try {
       for (int i = 0; i < MOST_IN_A_ROW && (first != null || spin()); i++) {

@@ -72,8 +72,9 @@ final class EventWaiter {
     }
     state.hasWaiter = true;
     try {
-      if (!spin(state, queue.backoff)) {
-        sleepOnFutex(state, nanos - SpinBackoff.SPIN_NANOS);
+      long start = System.nanoTime();
+      if (!spin(state, queue.backoff) && sleepOnFutex(state, nanos - SpinBackoff.SPIN_NANOS)) {
+        queue.backoff.slept(System.nanoTime() - start);
       }
     } finally {
       // Before the next query: a callback that came until now has left the work to this thread.
@@ -119,14 +120,15 @@ final class EventWaiter {
     return false;
   }
 
-  private void sleepOnFutex(EventState state, long nanos) {
+  /** Returns false if this thread must not. */
+  private boolean sleepOnFutex(EventState state, long nanos) {
     Thread thread = Thread.currentThread();
     if (nanos < FUTEX_NANOS
         || thread.isInterrupted()
         || lendsItsThread(thread)
         || !state.driver.has(Cl.clSetEventCallback)
         || state.driver.dropsLateCallbacks()) {
-      return;
+      return false;
     }
     if (state.phase == EventState.SUBMITTED && state.tryAcquire()) {
       try {
@@ -135,6 +137,7 @@ final class EventWaiter {
         state.release();
       }
     }
+    return true;
   }
 
   /** Only a wait in Java frees a virtual thread's carrier, or makes a pool add a thread. */

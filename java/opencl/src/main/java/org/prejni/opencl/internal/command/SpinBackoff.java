@@ -25,6 +25,13 @@ final class SpinBackoff {
     skipsAfterMiss /= 2;
   }
 
+  /** A wait that did not spin took this long. Short ones soon bring the spinning back. */
+  void slept(long nanos) {
+    if (nanos < SPIN_NANOS) {
+      skipsLeft /= 2;
+    }
+  }
+
   void missed() {
     skipsLeft = skipsAfterMiss;
     skipsAfterMiss = Math.min(2 * skipsAfterMiss + 1, MOST_SKIPS);
