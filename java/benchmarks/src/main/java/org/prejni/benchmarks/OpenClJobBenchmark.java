@@ -50,9 +50,15 @@ import org.prejni.opencl.Context;
  * turn. Each array is checked whole once, and at three places after every launch.
  */
 @State(Scope.Thread)
-@Warmup(iterations = 3, time = 1, timeUnit = TimeUnit.SECONDS)
+@Warmup(iterations = 4, time = 1, timeUnit = TimeUnit.SECONDS)
 public class OpenClJobBenchmark {
   private static final int MANY = 1000;
+
+  /** The JIT is done with a path after some 25,000 calls, more than a turn makes of a slow row. */
+  private static final int CALLS_IN_A_WARM_UP = 10_000;
+
+  /** A row with a smaller batch would take too long, and has the same path as one with a larger. */
+  private static final int LEAST_BATCH_TO_WARM = 20;
 
   private final Context context = Fixture.newContext();
   private final Map<Integer, float[]> arrays = new HashMap<>();
@@ -124,10 +130,7 @@ public class OpenClJobBenchmark {
   private void timeArrays() throws Exception {
     timeArray("4 KiB", 4 << 10, 20);
     timeArray("1 MiB", 1 << 20, 2);
-    // It would leave the JIT too few calls of the others.
-    if (!isWarmingUp) {
-      timeArray("64 MiB", 64 << 20, 1);
-    }
+    timeArray("64 MiB", 64 << 20, 1);
   }
 
   private void timeArray(String size, int bytes, int batch) throws Exception {
@@ -168,7 +171,8 @@ public class OpenClJobBenchmark {
     }
   }
 
-  private static long time(String row, int batch, IntConsumer job) throws Exception {
-    return Timed.repeat(row, batch, () -> job.accept(batch));
+  private long time(String row, int batch, IntConsumer job) throws Exception {
+    int count = isWarmingUp && batch >= LEAST_BATCH_TO_WARM ? CALLS_IN_A_WARM_UP / 2 : batch;
+    return Timed.repeat(row, count, () -> job.accept(count));
   }
 }
