@@ -7,8 +7,8 @@
 #include <string.h>
 
 static int compare_methods(const void *left, const void *right) {
-    const pj_native_method *a = left;
-    const pj_native_method *b = right;
+    const pj_checked_native *a = left;
+    const pj_checked_native *b = right;
     int order = strcmp(a->class_name, b->class_name);
     order = order != 0 ? order : strcmp(a->name, b->name);
     return order != 0 ? order : strcmp(a->descriptor, b->descriptor);
@@ -34,7 +34,7 @@ static bool reads_as_escape(const char *name, size_t length) {
 }
 
 /* As the JVM does, it tries the short name in every library and then the long one. */
-static void link_by_name(const pj_linking *linking, pj_native_method *method) {
+static void link_by_name(const pj_linking *linking, pj_checked_native *method) {
     if (reads_as_escape(method->class_name, strlen(method->class_name)) ||
         reads_as_escape(method->name, strlen(method->name))) {
         return;
@@ -110,7 +110,7 @@ static size_t first_row(const pj_linking *linking, const char *name, const char 
     return at;
 }
 
-static void link_to_row(pj_native_method *method, pj_library_row *row) {
+static void link_to_row(pj_checked_native *method, pj_library_row *row) {
     row->is_used = true;
     if (method->state == PJ_UNLINKED) {
         method->state = PJ_REGISTERED;
@@ -120,10 +120,11 @@ static void link_to_row(pj_native_method *method, pj_library_row *row) {
 
 /* False if `holder` declares no such native method. */
 static bool link_in_class(pj_linking *linking, const char *holder, pj_library_row *at) {
-    pj_native_method key = {holder, at->row.name, at->row.descriptor, .state = PJ_UNLINKED};
-    pj_native_method *method = linking->count == 0 ? NULL
-                                                   : bsearch(&key, linking->methods, linking->count,
-                                                             sizeof key, compare_methods);
+    pj_checked_native key = {holder, at->row.name, at->row.descriptor, .state = PJ_UNLINKED};
+    pj_checked_native *method =
+        linking->count == 0
+            ? NULL
+            : bsearch(&key, linking->methods, linking->count, sizeof key, compare_methods);
     if (method != NULL && method->is_static == at->row.is_static) {
         link_to_row(method, at);
     }
@@ -181,7 +182,7 @@ static void link_prejni_rows(pj_linking *linking, const pj_loader *loader, pj_fi
     }
 }
 
-static size_t count_in_state(const pj_native_method *methods, size_t count, pj_link_state state) {
+static size_t count_in_state(const pj_checked_native *methods, size_t count, pj_link_state state) {
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         found += methods[i].state == state;
@@ -209,10 +210,10 @@ static bool names_class(pj_named_library *library, const char *class_name) {
  * A JNINativeMethod does not give its class. So it goes to each class that has such a method and
  * that the library names or is called by; `as_last_resort`, to any class, if it is still free.
  */
-static void link_plain_rows(pj_linking *linking, pj_native_method *methods, size_t count,
+static void link_plain_rows(pj_linking *linking, pj_checked_native *methods, size_t count,
                             bool as_last_resort) {
     bool has_export = count_in_state(methods, count, PJ_EXPORTED) > 0;
-    for (pj_native_method *method = methods; method < methods + count; method++) {
+    for (pj_checked_native *method = methods; method < methods + count; method++) {
         bool wants_row = !as_last_resort || method->state == PJ_UNLINKED;
         for (size_t i = first_row(linking, method->name, method->descriptor);
              wants_row && i < linking->row_count && linking->rows[i].row.class_name == NULL &&
@@ -271,10 +272,10 @@ static bool has_stray_row(const pj_linking *linking, const char *name) {
  * chance, so they do not count for a class that is mostly linked in another way, except where
  * shading would keep a descriptor out of a static array.
  */
-static void link_by_strings(pj_linking *linking, pj_native_method *methods, size_t count) {
+static void link_by_strings(pj_linking *linking, pj_checked_native *methods, size_t count) {
     size_t exported = count_in_state(methods, count, PJ_EXPORTED);
     size_t registered = count_in_state(methods, count, PJ_REGISTERED);
-    for (pj_native_method *method = methods; exported * 2 <= count && method < methods + count;
+    for (pj_checked_native *method = methods; exported * 2 <= count && method < methods + count;
          method++) {
         if (method->state != PJ_UNLINKED || has_stray_row(linking, method->name) ||
             (registered * 2 > count && next_own_class(method->descriptor) == NULL)) {
@@ -293,7 +294,7 @@ static void link_by_strings(pj_linking *linking, pj_native_method *methods, size
             }
         }
     }
-    for (pj_native_method *method = methods; method < methods + count; method++) {
+    for (pj_checked_native *method = methods; method < methods + count; method++) {
         if (method->registrar != NULL) {
             method->registrar->has_table = true;
             method->registrar->has_registering_export |= exported > 0;

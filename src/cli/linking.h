@@ -35,7 +35,7 @@ typedef struct {
     const pj_jni_symbol *symbol;
     /* The library that registers it; or NULL. */
     pj_named_library *registrar;
-} pj_native_method;
+} pj_checked_native;
 
 typedef struct {
     /* A prejni_native's names are shaded. */
@@ -49,7 +49,7 @@ typedef struct {
     pj_named_library *libraries;
     size_t library_count;
     /* Sorted by class, name and descriptor. */
-    pj_native_method *methods;
+    pj_checked_native *methods;
     size_t count;
     /* Sorted by name and descriptor. */
     pj_library_row *rows;

@@ -25,7 +25,7 @@ static const char *declaration_of(const char *name, const char *descriptor, bool
 
 /* Starts a problem and its message. */
 static pj_problem about_method(const reporter *out, pj_problem_kind kind,
-                               const pj_native_method *method, pj_text *message) {
+                               const pj_checked_native *method, pj_text *message) {
     const char *member = declaration_of(method->name, method->descriptor, method->is_static);
     pj_text_add_dotted(message, method->class_name);
     pj_text_format(message, ": the native method \"%s\" ", member);
@@ -45,7 +45,7 @@ static bool has_part(const char *function, const char *part) {
 }
 
 /* The nearest exported function that no method has, if it is nearer than `distance`. */
-static const char *nearest_export(const pj_linking *linking, const pj_native_method *method,
+static const char *nearest_export(const pj_linking *linking, const pj_checked_native *method,
                                   size_t distance) {
     pj_text short_name = {0};
     pj_text long_name = {0};
@@ -85,7 +85,7 @@ static const char *printable(const char *string) {
 }
 
 /* Only what no other method has, with at least half of the name, can be what was meant. */
-static void add_candidate(const pj_linking *linking, const pj_native_method *method,
+static void add_candidate(const pj_linking *linking, const pj_checked_native *method,
                           pj_problem *problem, pj_text *message) {
     pj_suggestion search = {method->name, method->descriptor, .is_method = true};
     size_t distance = SIZE_MAX;
@@ -124,7 +124,7 @@ static void add_why_unseen(pj_text *message, const pj_jni_symbol *symbol) {
 }
 
 /* Each is CLASS or CLASS:METHOD,METHOD, with a shell's wildcards. */
-static bool is_excluded(const pj_strings *excluded, const pj_native_method *method) {
+static bool is_excluded(const pj_strings *excluded, const pj_checked_native *method) {
     pj_text class_name = {0};
     pj_text name = {0};
     pj_text_add_dotted(&class_name, method->class_name);
@@ -145,11 +145,11 @@ static bool is_excluded(const pj_strings *excluded, const pj_native_method *meth
     return matches;
 }
 
-static bool is_overload(const pj_native_method *a, const pj_native_method *b) {
+static bool is_overload(const pj_checked_native *a, const pj_checked_native *b) {
     return strcmp(a->name, b->name) == 0;
 }
 
-static void report_missing(reporter *out, const pj_native_method *method, bool is_overloaded) {
+static void report_missing(reporter *out, const pj_checked_native *method, bool is_overloaded) {
     pj_text message = {0};
     pj_problem problem = about_method(out, PJ_MISSING_NATIVE, method, &message);
     problem.is_error = method->state == PJ_UNLINKED;
@@ -173,9 +173,9 @@ static void report_missing(reporter *out, const pj_native_method *method, bool i
     pj_note(out->findings, problem);
 }
 
-static void report_method(reporter *out, const pj_native_method *methods, size_t count,
+static void report_method(reporter *out, const pj_checked_native *methods, size_t count,
                           size_t index) {
-    const pj_native_method *method = &methods[index];
+    const pj_checked_native *method = &methods[index];
     bool follows_overload = index > 0 && is_overload(method - 1, method);
     pj_found_natives *found = &out->findings->natives;
     pj_text text = {0};
@@ -220,7 +220,7 @@ static bool are_related(const char *a, const char *b) {
 static pj_strings known_classes(const pj_linking *linking) {
     pj_strings known = {0};
     for (size_t i = 0; i < linking->count; i++) {
-        const pj_native_method *method = &linking->methods[i];
+        const pj_checked_native *method = &linking->methods[i];
         if ((method->registrar != NULL || method->symbol != NULL) &&
             (known.count == 0 || known.items[known.count - 1] != method->class_name)) {
             pj_strings_add(&known, method->class_name);
@@ -235,7 +235,7 @@ static void report_classes(reporter *out) {
     const pj_linking *linking = out->linking;
     pj_strings known = known_classes(linking);
     for (size_t first = 0, count; first < linking->count; first += count) {
-        const pj_native_method *methods = &linking->methods[first];
+        const pj_checked_native *methods = &linking->methods[first];
         count = pj_methods_of_class(linking, first);
         bool belongs = known.count == 0 || out->findings->is_strict;
         for (size_t i = 0; !belongs && i < known.count; i++) {

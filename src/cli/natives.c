@@ -63,7 +63,7 @@ static void add_methods(pj_linking *linking, const char *class_name, const pj_te
                 pj_parameters_length(member->descriptor) > 0) {
                 linking->methods =
                     pj_grow(linking->methods, linking->count, sizeof *linking->methods);
-                linking->methods[linking->count++] = (pj_native_method){
+                linking->methods[linking->count++] = (pj_checked_native){
                     class_name, pj_copy(member->name), pj_copy(member->descriptor),
                     .is_static = (member->modifiers & JVM_ACC_STATIC) != 0};
             }
