@@ -118,15 +118,13 @@ void pj_text_append_plain_name(pj_text *text, const char *name, size_t length) {
     }
 }
 
-static const char *without_package(const char *name, const char *end) {
-    while (end > name && end[-1] != '/') {
-        end--;
-    }
-    return end;
+const char *pj_simple_name(const char *name, size_t length) {
+    const char *slash = memrchr(name, '/', length);
+    return slash == NULL ? name : slash + 1;
 }
 
 bool pj_text_add_short_class(pj_text *text, const char *class_name) {
-    const char *simple = without_package(class_name, class_name + strlen(class_name));
+    const char *simple = pj_simple_name(class_name, strlen(class_name));
     bool is_usual = *class_name != '[' && is_upper((unsigned char)*simple);
     if (is_usual) {
         pj_text_append_plain_name(text, simple, strlen(simple));
@@ -141,7 +139,8 @@ void pj_text_add_plain_parameters(pj_text *text, const char *descriptor) {
         const char *element = type + strspn(type, "[");
         pj_text_add(text, "_");
         if (*element == 'L') {
-            const char *simple = without_package(element + 1, end - 1);
+            const char *simple =
+                pj_simple_name(element + 1, (size_t)(end - element) - strlen("L;"));
             pj_text_append_plain_name(text, simple, (size_t)(end - 1 - simple));
         } else {
             pj_text_write_type(text, element, pj_text_append);

@@ -34,4 +34,7 @@ void pj_text_add_row_end(pj_text *text, const char *const strings[3], bool is_op
 /* Reads one UTF-16 unit of valid modified UTF-8, and moves past it. */
 unsigned pj_take_unit(const char **at);
 
+/* Where a class's name starts after its package; `name` need not end at `length`. */
+const char *pj_simple_name(const char *name, size_t length);
+
 #endif

@@ -190,16 +190,10 @@ static size_t count_in_state(const pj_checked_native *methods, size_t count, pj_
     return found;
 }
 
-/* Where the name's last part starts; `name` need not end at `length`. */
-static const char *simple_name(const char *name, size_t length) {
-    const char *slash = memrchr(name, '/', length);
-    return slash == NULL ? name : slash + 1;
-}
-
 /* Libraries that follow shading put a class's name together, so only its last part is certain. */
 static bool names_class(pj_named_library *library, const char *class_name) {
     pj_text name = {0};
-    pj_text_format(&name, "%s;", simple_name(class_name, strlen(class_name)));
+    pj_text_format(&name, "%s;", pj_simple_name(class_name, strlen(class_name)));
     bool is_named = pj_library_has_string(&library->content, pj_string(&name), name.length - 1) ||
                     pj_library_has_string(&library->content, name.data, name.length);
     pj_text_free(&name);
@@ -252,7 +246,7 @@ static bool has_descriptor(pj_library *library, const char *descriptor) {
         if (!pj_library_has_string(library, piece, (size_t)(cut - piece))) {
             return false;
         }
-        piece = simple_name(cut, strcspn(cut, ";"));
+        piece = pj_simple_name(cut, strcspn(cut, ";"));
     }
     return pj_library_has_string(library, piece, strlen(piece));
 }

@@ -204,8 +204,7 @@ static void report_method(reporter *out, const pj_checked_native *methods, size_
 }
 
 static size_t package_length(const char *class_name) {
-    const char *slash = strrchr(class_name, '/');
-    return slash == NULL ? 0 : (size_t)(slash + 1 - class_name);
+    return (size_t)(pj_simple_name(class_name, strlen(class_name)) - class_name);
 }
 
 /* Whether the two are in one package, or one is in a package below the other's. */
