@@ -157,10 +157,7 @@ static bool read_functions(const elf_reader *in, uint64_t type) {
 static void read_words(const elf_reader *in, pj_elf_section *section) {
     size_t size = SIZE_OF(in, Addr);
     section->word_count = section->size / size;
-    section->words = calloc(section->word_count + 1, sizeof *section->words);
-    if (section->words == NULL) {
-        pj_fail("out of memory");
-    }
+    section->words = pj_new_array(section->word_count, sizeof *section->words);
     for (size_t i = 0; i < section->word_count; i++) {
         section->words[i] = read_unsigned(in, section->bytes + i * size, size);
     }

@@ -113,10 +113,7 @@ static void inspect_entry(const pj_loader *loader, const pj_entry *entry, const 
 
 /* For each condition, by its index, whether its class is on the class path. The caller frees it. */
 static bool *test_conditions(const pj_loader *loader, const pj_manifest *manifest) {
-    bool *holds = calloc(HASH_COUNT(manifest->conditions) + 1, sizeof *holds);
-    if (holds == NULL) {
-        pj_fail("out of memory");
-    }
+    bool *holds = pj_new_array(HASH_COUNT(manifest->conditions), sizeof *holds);
     for (const pj_condition *next = manifest->conditions; next != NULL; next = next->hh.next) {
         jclass klass;
         pj_class_state state = pj_load_class(loader, next->name, &klass, NULL);
