@@ -10,10 +10,7 @@
   <description>The agent that makes JNI faster, as a jar for -javaagent</description>
 
   <properties>
-    <!-- It runs on Java 8, but calls the API of modules where there is one. -->
-    <maven.compiler.release></maven.compiler.release>
-    <maven.compiler.source>8</maven.compiler.source>
-    <maven.compiler.target>8</maven.compiler.target>
+    <maven.compiler.release>8</maven.compiler.release>
     <cmake.target>prejni_agent</cmake.target>
     <cmake.unneeded>PREJNI_OPENCL</cmake.unneeded>
     <shared.sources>${project.build.directory}/generated-sources/shared</shared.sources>
@@ -76,10 +73,6 @@
             <root>${project.build.sourceDirectory}</root>
             <root>${shared.sources}</root>
           </compileSourceRoots>
-          <!-- The compiler would warn that it has a later Java's classes. -->
-          <compilerArgs combine.children="append">
-            <arg>-Xlint:-options</arg>
-          </compilerArgs>
         </configuration>
       </plugin>
       <plugin>
